@@ -1,0 +1,112 @@
+"""Word Mover's Distance as plain functions."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from textemd import threads
+from textemd.distance.corpus import Bags, Corpus, Points
+from textemd.distance.encoder import Encoder, Weighting
+from textemd.distance.explanation import Explanation, explain_pair
+from textemd.distance.ground import Query, empty_rows, fill_rows
+from textemd.distance.scan import scan, workspace
+from textemd.distance.search import distance_matrix
+from textemd.errors import InputError, SolverError
+from textemd.text.documents import Document, as_document, as_documents
+from textemd.text.stop_words import StopWords
+from textemd.transport.limits import check_size
+from textemd.vectors.sources import VectorSource
+
+
+def wmd(
+    a: Document,
+    b: Document,
+    vectors: VectorSource = None,
+    *,
+    weighting: Weighting = "tf",
+    stop_words: StopWords = None,
+    norm: bool = True,
+) -> float:
+    """The exact Word Mover's Distance between two documents.
+
+    A document is a string, or a list of tokens that is used as given.
+
+    `vectors` is None (English or multilingual, as the text needs), `WordVectors`, gensim
+    `KeyedVectors`, a path or "hf:owner/name[@revision]". They are scaled to unit length unless
+    `norm` is false. `weighting` is "tf" (normalised frequency) or "tfidf". `stop_words` is None,
+    "english" or a list, and applies to strings only.
+    """
+    return pair_distance(_encode_pair(a, b, vectors, weighting, stop_words, norm)[1])
+
+
+def explain(
+    a: Document,
+    b: Document,
+    vectors: VectorSource = None,
+    *,
+    weighting: Weighting = "tf",
+    stop_words: StopWords = None,
+    norm: bool = True,
+) -> Explanation:
+    """`wmd`, with which word of `a` moved to which of `b`, how much, and at what cost."""
+    encoder, pair = _encode_pair(a, b, vectors, weighting, stop_words, norm)
+    return explain_pair(pair.take([0]), pair.take([1]), encoder.vectors.name)
+
+
+def pairwise_wmd(
+    X: Iterable[Document],
+    Y: Iterable[Document] | None = None,
+    vectors: VectorSource = None,
+    n_jobs: int | None = None,
+    *,
+    weighting: Weighting = "tf",
+    stop_words: StopWords = None,
+    norm: bool = True,
+) -> NDArray[np.float64]:
+    """The (len(X), len(Y)) matrix of `wmd`, or X against itself. All cores by default.
+
+    TF-IDF weights are fitted on Y, or on X if there is no Y.
+    """
+    rows = as_documents(X, "X")
+    columns = None if Y is None else as_documents(Y, "Y")
+    encoder = Encoder.choose([rows, columns or []], vectors, weighting, stop_words, norm)
+    corpus = None if columns is None else encoder.encode_batch(columns, "Y", fit=True)
+    return distance_matrix(encoder.encode_batch(rows, "X", fit=corpus is None), corpus, n_jobs)
+
+
+def _encode_pair(
+    a: Document, b: Document, vectors: VectorSource, weighting: Weighting, stop_words: StopWords, norm: bool
+) -> tuple[Encoder, Corpus]:
+    documents = [as_document(a, "a"), as_document(b, "b")]
+    encoder = Encoder.choose([documents], vectors, weighting, stop_words, norm)
+    if vectors is not None:
+        encoder.check_language(documents, "the pair")
+    pair = encoder.encode(documents, fit=True)
+    _, middle, end = pair.bags.starts.tolist()
+    if middle in (0, end):
+        raise InputError(f"the {'second document (b)' if middle else 'first document (a)'} has no words")
+    return encoder, pair
+
+
+def pair_distance(pair: Corpus) -> float:
+    """The distance between a corpus's two documents: `sweep`, without its batching."""
+    starts, words, weights = pair.bags
+    _, first, end = starts.tolist()
+    second = end - first
+    check_size(first, second, "distinct words")
+    # The vocabulary is in order of first use, so the first document's words are its beginning.
+    matches = np.arange(len(pair.vocabulary), dtype=np.int32)
+    matches[first:] = -1
+    corpus = Points(pair.points.vectors[:first], pair.points.apart[:first])
+    query = Query(weights[first:], matches[words[first:]], np.arange(second))
+    rows, found, distance = empty_rows(second, first), np.empty(1, np.int64), np.empty(1)
+
+    def solve(stop: threads.Stop) -> int:
+        fill_rows(rows, pair.points, words[first:], matches, corpus, stop)
+        bags, space = Bags(starts[:2], words, weights), workspace(second, first, 1, first)
+        return scan(query, rows, rows, *bags, 0, 0, -1.0, np.inf, found, distance, space, stop)
+
+    if threads.interruptible(solve, first * second) != 1:
+        raise SolverError
+    return float(distance[0])

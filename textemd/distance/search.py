@@ -1,0 +1,62 @@
+"""All distances between two corpora, or just each query's nearest neighbours."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from textemd.distance.corpus import Corpus
+from textemd.distance.sweep import Wanted, sweep
+from textemd.errors import LimitError
+
+MAX_MATRIX_CELLS = 2_000_000_000
+
+
+def farthest(queries: Corpus, corpus: Corpus) -> float:
+    """A distance that no two documents exceed. It stands for that of a document with no words."""
+    radius = max(queries.radius, corpus.radius)
+    return 2.0 if radius == 0 or abs(radius - 1) < 1e-5 else 2 * radius
+
+
+def distance_matrix(queries: Corpus, corpus: Corpus | None, n_jobs: int | None) -> NDArray[np.float64]:
+    """The (queries, corpus) matrix. With no corpus, the queries' own, solving each pair once."""
+    symmetric = corpus is None
+    corpus = queries if corpus is None else corpus
+    if len(queries) * len(corpus) > MAX_MATRIX_CELLS:
+        raise LimitError(
+            f"{len(queries):,} by {len(corpus):,} documents is past the limit of {MAX_MATRIX_CELLS:,} "
+            "distances in one matrix; work in blocks, or ask for nearest neighbours only"
+        )
+    matrix = np.full((len(queries), len(corpus)), farthest(queries, corpus))
+    if symmetric:
+        np.fill_diagonal(matrix, 0)
+
+    def record(query: int, documents: NDArray[np.int64], distances: NDArray[np.float64]) -> None:
+        matrix[query, documents] = distances
+        if symmetric:
+            matrix[documents, query] = distances
+
+    wanted = Wanted(np.full(len(queries), np.inf), later_only=symmetric)
+    sweep(queries, corpus, wanted, record, n_jobs, "Measuring distances")
+    return matrix
+
+
+def nearest(
+    queries: Corpus, corpus: Corpus, k: int, n_jobs: int | None, *, skip_twins: bool = False
+) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+    """Each query's `k` nearest documents: distances and numbers, (queries, k), ties by number.
+
+    Where there are too few, because of empty documents or because `skip_twins` leaves out those at
+    distance 0, the rest are infinity and -1.
+    """
+    best = np.full((len(queries), k), np.inf)
+    holders = np.full((len(queries), k), -1)
+    cutoffs = best[:, -1]
+
+    def record(query: int, documents: NDArray[np.int64], distances: NDArray[np.float64]) -> None:
+        documents = np.concatenate([holders[query], documents])
+        distances = np.concatenate([best[query], distances])
+        order = np.lexsort((documents, distances))[:k]
+        best[query], holders[query] = distances[order], documents[order]
+
+    wanted = Wanted(cutoffs, above=0.0 if skip_twins else -1.0, k=k)
+    sweep(queries, corpus, wanted, record, n_jobs, "Finding neighbours")
+    return best, holders

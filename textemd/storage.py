@@ -1,0 +1,102 @@
+"""Files that are written whole or not at all, and the versioned format of saved objects.
+
+A saved object is a zip of `state.json` and `.npy` arrays, so opening one runs no code.
+"""
+
+import bz2
+import gzip
+import json
+import lzma
+import os
+import secrets
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from textemd.errors import InputError
+
+PathLike = str | os.PathLike[str]
+State = dict[str, Any]
+
+FORMAT_VERSION = 1
+COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+DAMAGED = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile)
+
+
+@contextmanager
+def decompressed(path: Path) -> Iterator[IO[bytes]]:
+    """Open a file for reading, through the compression that its suffix names."""
+    try:
+        with COMPRESSORS.get(path.suffix.lower(), open)(path, "rb") as file:
+            yield file
+    except DAMAGED as error:
+        raise InputError(f"{path} is damaged or cut short: {error}") from None
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path` once it is complete and on disk."""
+    target = Path(path).resolve()
+    draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_state(path: PathLike, kind: str, state: State) -> None:
+    """Save a tree of JSON values and NumPy arrays."""
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+
+        def set_aside(value: object) -> object:
+            if isinstance(value, np.generic):
+                return value.item()
+            if not isinstance(value, np.ndarray):
+                raise InputError(f"cannot save a {type(value).__name__}: {value!r}")
+            name = f"{len(archive.namelist())}.npy"
+            with archive.open(name, "w", force_zip64=True) as member:
+                np.save(member, value, allow_pickle=False)
+            return {"__array__": name}
+
+        document = {"textemd": kind, "format": FORMAT_VERSION, "state": state}
+        archive.writestr("state.json", json.dumps(document, default=set_aside), zipfile.ZIP_DEFLATED)
+
+
+@contextmanager
+def reading_state(path: PathLike, kind: str) -> Iterator[State]:
+    """What `write_state` saved. If the block finds it malformed, the error names the file."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+
+            def put_back(value: State) -> object:
+                if value.keys() != {"__array__"}:
+                    return value
+                with archive.open(value["__array__"]) as member:
+                    return np.lib.format.read_array(member, allow_pickle=False)
+
+            document = json.loads(archive.read("state.json"), object_hook=put_back)
+        if document["textemd"] != kind:
+            raise InputError(f"{path} holds a textemd {document['textemd']}, not a {kind}")
+        if document["format"] > FORMAT_VERSION:
+            raise InputError(
+                f"{path} has format {document['format']}, and this textemd reads up to "
+                f"{FORMAT_VERSION}; upgrade textemd"
+            )
+        yield document["state"]
+    except InputError:
+        raise
+    except (*DAMAGED, LookupError, TypeError, ValueError, AttributeError, RuntimeError) as error:
+        raise InputError(f"{path} is not a textemd {kind}, or is damaged ({error})") from error

@@ -1,0 +1,1 @@
+"""Text as words, with the offsets they came from."""

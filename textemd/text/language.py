@@ -1,0 +1,51 @@
+"""Whether a text is English, which decides the default vectors."""
+
+from collections.abc import Sequence
+
+from textemd.text.documents import Document
+from textemd.text.tokens import words
+
+# Common in English and rare in other languages: text full of them needs no closer look.
+_TELLTALES = frozenset("the of and that with this from have what how you your which it they are".split())
+_OPENING = 400  # characters that are read of each document
+_SAMPLE = 200
+# How much likelier, in nats, another language must be. Short English text often looks a little
+# like something else; at this margin, 98% of German sentences and under 0.2% of English ones pass.
+_MARGIN = 15
+
+
+def is_foreign(document: Document) -> bool:
+    text = document if isinstance(document, str) else " ".join(map(str, document[: _OPENING // 5]))
+    spelled = [word for word in words(text[:_OPENING]) if word[0].isalpha()]
+    if 8 * sum(word in _TELLTALES for word in spelled) >= len(spelled):
+        return False
+    if 3 * sum(not word.isascii() for word in spelled) > len(spelled):
+        return True
+    import py3langid
+
+    text = " ".join(spelled)
+    language, score = py3langid.classify(text)
+    return bool(language != "en" and score - dict(py3langid.rank(text))["en"] > _MARGIN)
+
+
+def mostly_english(documents: Sequence[Document]) -> bool:
+    """Whether, of an even sample, at most one document in twenty is in another language."""
+    sample = documents[:: len(documents) // _SAMPLE + 1]
+    return 20 * sum(map(is_foreign, sample)) <= len(sample)
+
+
+def foreign_rows(documents: Sequence[Document]) -> list[int]:
+    """The documents that are not English.
+
+    Where a sample says that nearly all are, only those with letters beyond ASCII are checked.
+    """
+    everyone = not mostly_english(documents)
+    return [
+        row
+        for row, document in enumerate(documents)
+        if (everyone or not _is_ascii(document)) and is_foreign(document)
+    ]
+
+
+def _is_ascii(document: Document) -> bool:
+    return (document if isinstance(document, str) else "".join(map(str, document))).isascii()

@@ -1,0 +1,64 @@
+"""The tokeniser. Words are normalised, and offsets point into the text as it was given."""
+
+import unicodedata
+from typing import NamedTuple
+
+import regex
+
+# A word may hold marks, invisible characters, an apostrophe ("don't", but not the one in "Ann's")
+# and the punctuation inside a number. An emoji is a word too.
+_TOKEN = regex.compile(
+    r"""
+      [\p{L}\p{N}] [\p{L}\p{N}\p{M}\p{Cf}]*+
+      (?: (?: ['\u2019] (?![sS]\b) (?=\p{L}) | [.,] (?<=\d.) (?=\d) ) [\p{L}\p{N}\p{M}\p{Cf}]++ )*+
+    | (?= [\p{Extended_Pictographic}\p{Regional_Indicator}] ) (?! [©®™‼⁉] ) \X
+    """,
+    regex.VERBOSE,
+)
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+_INVISIBLE = regex.compile(r"[\p{Cf}\p{Variation_Selector}]")
+
+
+class Token(NamedTuple):
+    word: str
+    start: int
+    end: int
+
+
+def tokenize(text: str) -> list[Token]:
+    """The words of `text`, each with its span in code points."""
+    tokens = []
+    for match in _TOKEN.finditer(text):
+        start = match.start()
+        for part in _segments(match[0]):
+            if word := normalize(part):
+                tokens.append(Token(word, start, start + len(part)))
+            start += len(part)
+    return tokens
+
+
+def words(text: str) -> list[str]:
+    """The words of `tokenize`, quicker for want of offsets."""
+    if not text.isascii():
+        return [token.word for token in tokenize(text)]
+    text = text.lower()
+    return [text] if text.isalnum() else _TOKEN.findall(text)
+
+
+def normalize(word: str) -> str:
+    """One spelling for all that read alike: lower case, composed, without invisible characters."""
+    if word.isascii():
+        return word.lower()
+    if not word[0].isalnum():  # an emoji, whose joiners matter
+        return word.replace("\ufe0f", "").replace("\ufe0e", "").strip("\u200b")
+    visible = _INVISIBLE.sub("", word).replace("\u2019", "'")
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", visible).lower())
+
+
+def _segments(run: str) -> list[str]:
+    """Split a run of letters by ICU's dictionaries, if its script puts no spaces between words."""
+    if run.isascii() or not _UNSPACED.search(run):
+        return [run]
+    from icu4py.breakers import WordBreaker
+
+    return list(WordBreaker(run, "und"))

@@ -1,0 +1,15 @@
+"""How large one transportation problem may be."""
+
+from textemd.errors import LimitError
+
+MAX_ARCS = 500_000_000  # the solver needs 16 bytes for each
+MAX_POINTS = 1_000_000
+
+
+def check_size(sources: int, sinks: int, what: str = "points") -> None:
+    """Refuse a problem that is too large, before anything is allocated for it."""
+    if sources * sinks > MAX_ARCS or max(sources, sinks) > MAX_POINTS:
+        raise LimitError(
+            f"{sources:,} by {sinks:,} {what} is past the limit of {MAX_ARCS:,} pairs and "
+            f"{MAX_POINTS:,} a side; split the input, or shrink it with Signature.quantize"
+        )
