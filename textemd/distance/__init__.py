@@ -3,11 +3,12 @@
 A `Corpus` is a sparse matrix of weights, documents by words, with a vector for each word. To
 compare a query with a corpus:
 
-1. `ground` tabulates the distance from each query word to each corpus word. Queries share most of
-   their words, so `sweep` works out each word's row once for many queries.
-2. `residual` cancels the mass that the two documents have in common, which is exact because the
-   ground distance is a metric, and hands what is left to the solver.
-3. For nearest neighbours, `bounds` proves most documents too far away to need solving.
+1. `residual` cancels the mass that the query and a document have in common, which is exact because
+   the ground distance is a metric, and hands what is left to the solver.
+2. `table` supplies the costs, working out each corpus word's distances to the query only once.
+3. For nearest neighbours, `proximity` and `bounds` prove most documents too far away to need that.
+
+`scan` is that loop for one query, and `sweep` spreads many over threads.
 
 Ground distances are single precision, and a pair of words always gets the same bits. So results do
 not depend on threads, batches or which side a document is on.

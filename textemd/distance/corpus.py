@@ -70,3 +70,9 @@ class Corpus:
     @cached_property
     def _places(self) -> dict[str, int]:
         return {word: place for place, word in enumerate(self.vocabulary)}
+
+
+def farthest(queries: Corpus, corpus: Corpus) -> float:
+    """A distance that no two documents exceed. It stands for that of a document with no words."""
+    radius = max(queries.radius, corpus.radius)
+    return 2.0 if radius == 0 or abs(radius - 1) < 1e-5 else 2 * radius

@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,26 +13,15 @@ from textemd.text.documents import Document
 from textemd.text.tokens import words
 
 
-class _Vocabulary(dict[str, int]):
-    def __missing__(self, word: str) -> int:
-        if not isinstance(word, str):
-            raise TypeError
-        self[word] = place = len(self)
-        return place
+class _Memo(dict[str, bytes]):
+    """Text, and the places in the vocabulary of its words as packed integers, which join quickly."""
 
+    def __init__(self, work_out: Callable[[str], bytes]) -> None:
+        self.work_out = work_out
 
-class _Chunks(dict[str, Sequence[int]]):
-    """The words of each run of text between spaces. Runs repeat, so each is tokenised once."""
-
-    def __init__(self, vocabulary: _Vocabulary, spelling: Callable[[str], str], stop_words: frozenset[str]):
-        self.vocabulary, self.spelling, self.stop_words = vocabulary, spelling, stop_words
-
-    def __missing__(self, chunk: str) -> Sequence[int]:
-        self[chunk] = places = self.place(word for word in words(chunk) if word not in self.stop_words)
+    def __missing__(self, text: str) -> bytes:
+        self[text] = places = self.work_out(text)
         return places
-
-    def place(self, plain_words: Iterable[str]) -> Sequence[int]:
-        return tuple(map(self.vocabulary.__getitem__, map(self.spelling, plain_words)))
 
 
 def count_words(
@@ -43,22 +31,27 @@ def count_words(
 
     `spelling` and `stop_words` apply to strings only. A text of nothing but stop words keeps them.
     """
-    vocabulary = _Vocabulary()
-    chunks = _Chunks(vocabulary, spelling, stop_words)
-    tokens, ends = array("i"), array("q", [0])
+    vocabulary: dict[str, int] = {}
+
+    def pack(tokens: Iterable[str]) -> bytes:
+        return array("i", [vocabulary.setdefault(token, len(vocabulary)) for token in tokens]).tobytes()
+
+    # Runs of text between spaces repeat, so each is tokenised once.
+    plain = _Memo(lambda word: b"" if word in stop_words else pack([spelling(word)]))
+    runs = _Memo(lambda run: b"".join(map(plain.__getitem__, words(run))))
+    tokens, ends = bytearray(), array("q", [0])
     for row, document in enumerate(documents):
         if isinstance(document, str):
-            tokens.extend(chain.from_iterable(map(chunks.__getitem__, document.split())))
-            if len(tokens) == ends[-1]:
-                tokens.extend(chunks.place(words(document)))
+            tokens += b"".join(map(runs.__getitem__, document.split())) or pack(map(spelling, words(document)))
         else:
             try:
-                tokens.extend(map(vocabulary.__getitem__, document))
+                "".join(document)
             except TypeError:
                 odd = next(token for token in document if not isinstance(token, str))
                 raise InputError(f"tokens must be strings, but document {row} holds {odd!r}") from None
-        ends.append(len(tokens))
-    starts, places, counts = np.frombuffer(ends, np.int64), np.frombuffer(tokens, np.int32), np.empty(len(tokens))
+            tokens += pack(document)
+        ends.append(len(tokens) // 4)
+    starts, places, counts = np.frombuffer(ends, np.int64), np.frombuffer(tokens, np.int32), np.empty(ends[-1])
     entries = _merge_repeats(starts, places, counts, np.zeros(len(vocabulary), np.int64))
     return list(vocabulary), Bags(starts, places[:entries].copy(), counts[:entries].copy())
 

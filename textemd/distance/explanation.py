@@ -7,7 +7,7 @@ import numpy as np
 
 from textemd import threads
 from textemd.distance.corpus import Corpus
-from textemd.distance.ground import empty_rows, fill_rows
+from textemd.distance.ground import word_distances
 from textemd.transport.limits import check_size
 from textemd.transport.plan import solve
 
@@ -57,11 +57,11 @@ def explain_pair(a: Corpus, b: Corpus, vectors: str) -> Explanation:
     ]
     supply[shared] -= staying
     demand[matches[shared]] -= staying
-    senders, receivers = np.flatnonzero(supply > 1e-14).astype(np.int32), np.flatnonzero(demand > 1e-14)
+    senders, receivers = (np.flatnonzero(left > 1e-14).astype(np.int32) for left in (supply, demand))
     if len(senders) and len(receivers):
-        rows = empty_rows(len(senders), len(b.vocabulary))
-        threads.interruptible(lambda stop: fill_rows(rows, a.points, senders, matches, b.points, stop), rows.size)
-        costs = rows[:, receivers]
+        costs = threads.interruptible(
+            lambda stop: word_distances(a.points, senders, b.points, receivers, stop), len(senders) * len(receivers)
+        )
         for row, column, mass in zip(*solve(supply[senders], demand[receivers], costs).arcs, strict=True):
             source, target = a.vocabulary[senders[row]], b.vocabulary[receivers[column]]
             flows.append(WordFlow(source, target, float(mass), float(costs[row, column])))

@@ -6,13 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textemd import threads
-from textemd.distance.corpus import Bags, Corpus, Points
+from textemd.distance.corpus import Bags, Corpus
 from textemd.distance.encoder import Encoder, Weighting
 from textemd.distance.explanation import Explanation, explain_pair
-from textemd.distance.ground import Query, empty_rows, fill_rows
-from textemd.distance.scan import scan, workspace
+from textemd.distance.scan import Scanner
 from textemd.distance.search import distance_matrix
-from textemd.errors import InputError, SolverError
+from textemd.errors import InputError
 from textemd.text.documents import Document, as_document, as_documents
 from textemd.text.stop_words import StopWords
 from textemd.transport.limits import check_size
@@ -95,18 +94,9 @@ def pair_distance(pair: Corpus) -> float:
     _, first, end = starts.tolist()
     second = end - first
     check_size(first, second, "distinct words")
-    # The vocabulary is in order of first use, so the first document's words are its beginning.
     matches = np.arange(len(pair.vocabulary), dtype=np.int32)
-    matches[first:] = -1
-    corpus = Points(pair.points.vectors[:first], pair.points.apart[:first])
-    query = Query(weights[first:], matches[words[first:]], np.arange(second))
-    rows, found, distance = empty_rows(second, first), np.empty(1, np.int64), np.empty(1)
-
-    def solve(stop: threads.Stop) -> int:
-        fill_rows(rows, pair.points, words[first:], matches, corpus, stop)
-        bags, space = Bags(starts[:2], words, weights), workspace(second, first, 1, first)
-        return scan(query, rows, rows, *bags, 0, 0, -1.0, np.inf, found, distance, space, stop)
-
-    if threads.interruptible(solve, first * second) != 1:
-        raise SolverError
-    return float(distance[0])
+    scanner = Scanner(Bags(starts[:2], words, weights), pair.points, first, second)
+    _, distances = threads.interruptible(
+        lambda stop: scanner.scan(pair.points, words[first:], weights[first:], matches, stop), first * second
+    )
+    return float(distances[0])

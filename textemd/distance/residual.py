@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textemd.distance.corpus import Bags
-from textemd.distance.ground import Query, Table
+from textemd.distance.table import Table
 from textemd.jit.compiler import kernel
 from textemd.jit.lanes import padded
 from textemd.jit.spans import Span, carve
@@ -19,7 +19,7 @@ _SAME = 1e-13
 
 
 class Residual(NamedTuple):
-    words: Span  # the document's words that have mass to send
+    rows: Span  # the document's words that have mass to send; after `find_rows`, their rows
     excess: Span  # how much each has
     wanted: Span  # by column: how much each query word still needs, or at most 0
     columns: Span
@@ -28,26 +28,26 @@ class Residual(NamedTuple):
 
 
 def residual_bytes(query_words: int, document_words: int) -> int:
-    return int(12 * padded(document_words + 1) + 20 * padded(query_words + 1))
+    return int(16 * padded(document_words + 1) + 20 * padded(query_words + 1))
 
 
 @kernel
 def make_residual(memory: NDArray[np.uint8], at: int, query_words: int, document_words: int) -> tuple[Residual, int]:
     """Room for any document's residual, and where the unused memory starts."""
     rows, stride = padded(document_words + 1), padded(query_words + 1)
-    words, at = carve(memory, at, rows, np.int32)
+    places, at = carve(memory, at, rows, np.int64)
     excess, at = carve(memory, at, rows, np.float64)
     wanted, at = carve(memory, at, stride, np.float64)
     columns, at = carve(memory, at, stride, np.int32)
     gate, at = carve(memory, at, stride, np.float32)
     floor, at = carve(memory, at, stride, np.float32)
-    return Residual(words, excess, wanted, columns, gate, floor), at
+    return Residual(places, excess, wanted, columns, gate, floor), at
 
 
 @kernel
-def cancel(rest: Residual, query: Query, table: Table, bags: Bags, document: int) -> int:
-    """Fill in `words`, `excess` and `wanted`. Returns the number of `words`."""
-    for column in range(len(query.weights)):
+def cancel(rest: Residual, table: Table, bags: Bags, document: int) -> int:
+    """Fill in `rows`, `excess` and `wanted`. Returns the number of `rows`."""
+    for column in range(table.length):
         rest.wanted[column] = table.held[column]
     senders = 0
     for at in range(bags.starts[document], bags.starts[document + 1]):
@@ -56,18 +56,18 @@ def cancel(rest: Residual, query: Query, table: Table, bags: Bags, document: int
         excess = weight - table.held[column]
         excess = excess if abs(excess) > _SAME * weight else 0.0
         rest.wanted[column] = -excess
-        rest.words[senders], rest.excess[senders] = word, excess
+        rest.rows[senders], rest.excess[senders] = word, excess
         senders += excess > 0
     return senders
 
 
 @kernel
 def exact_distance(
-    rest: Residual, senders: int, query: Query, table: Table, cutoff: float, memory: NDArray[np.uint8], stop: Stop
+    rest: Residual, senders: int, table: Table, cutoff: float, memory: NDArray[np.uint8], stop: Stop
 ) -> float:
     """The distance, after `cancel`. May be infinity if it is above `cutoff`; NaN on failure."""
     receivers, moved = 0, 0.0
-    for column in range(len(query.weights)):
+    for column in range(table.length):
         rest.columns[receivers] = column
         receivers += rest.wanted[column] > 0
         moved += max(rest.wanted[column], 0.0)
@@ -78,7 +78,7 @@ def exact_distance(
         net.mass[sink] = rest.wanted[rest.columns[sink]]
     for source in range(senders):
         net.mass[net.first_source + source] = rest.excess[source]
-        row = rest.words[source] * table.stride
+        row = rest.rows[source]
         for sink in range(receivers):
             net.cost[source * net.first_source + sink] = table.distances[row + rest.columns[sink]]
     distance = moved * least_cost(net, cutoff * (1 + 1e-9) / moved, stop)

@@ -3,17 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from textemd.distance.corpus import Corpus
+from textemd.distance.corpus import Corpus, farthest
 from textemd.distance.sweep import Wanted, sweep
 from textemd.errors import LimitError
 
 MAX_MATRIX_CELLS = 2_000_000_000
-
-
-def farthest(queries: Corpus, corpus: Corpus) -> float:
-    """A distance that no two documents exceed. It stands for that of a document with no words."""
-    radius = max(queries.radius, corpus.radius)
-    return 2.0 if radius == 0 or abs(radius - 1) < 1e-5 else 2 * radius
 
 
 def distance_matrix(queries: Corpus, corpus: Corpus | None, n_jobs: int | None) -> NDArray[np.float64]:
@@ -34,7 +28,7 @@ def distance_matrix(queries: Corpus, corpus: Corpus | None, n_jobs: int | None) 
         if symmetric:
             matrix[documents, query] = distances
 
-    wanted = Wanted(np.full(len(queries), np.inf), later_only=symmetric)
+    wanted = Wanted(later_only=symmetric)
     sweep(queries, corpus, wanted, record, n_jobs, "Measuring distances")
     return matrix
 
@@ -49,14 +43,11 @@ def nearest(
     """
     best = np.full((len(queries), k), np.inf)
     holders = np.full((len(queries), k), -1)
-    cutoffs = best[:, -1]
 
     def record(query: int, documents: NDArray[np.int64], distances: NDArray[np.float64]) -> None:
-        documents = np.concatenate([holders[query], documents])
-        distances = np.concatenate([best[query], distances])
         order = np.lexsort((documents, distances))[:k]
-        best[query], holders[query] = distances[order], documents[order]
+        best[query, : len(order)], holders[query, : len(order)] = distances[order], documents[order]
 
-    wanted = Wanted(cutoffs, above=0.0 if skip_twins else -1.0, k=k)
+    wanted = Wanted(above=0.0 if skip_twins else -1.0, k=k)
     sweep(queries, corpus, wanted, record, n_jobs, "Finding neighbours")
     return best, holders

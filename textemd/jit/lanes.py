@@ -94,6 +94,20 @@ def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
 
 
 @intrinsic
+def lower_bytes(_: Any, array: Any, index: Any, lanes: Any) -> Any:
+    """Lower the bytes at `array[index:]` to a register of singles, from 0 to 255, rounded down."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(8), SINGLES)
+        place = builder.bitcast(address(context, builder, signature, arguments, SINGLES), vector.as_pointer())
+        old, new = builder.load(place, align=1), builder.fptoui(arguments[2], vector)
+        builder.store(builder.select(builder.icmp_unsigned("<", new, old), new, old), place, align=1)
+        return context.get_dummy_value()
+
+    return types.none(array, index, lanes), generate
+
+
+@intrinsic
 def splat(_: Any, scalar: Any) -> Any:
     """A register with `scalar` in every lane."""
 

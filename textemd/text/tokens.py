@@ -1,5 +1,6 @@
 """The tokeniser. Words are normalised, and offsets point into the text as it was given."""
 
+import string
 import unicodedata
 from typing import NamedTuple
 
@@ -41,7 +42,7 @@ def words(text: str) -> list[str]:
     """The words of `tokenize`, quicker for want of offsets."""
     if not text.isascii():
         return [token.word for token in tokenize(text)]
-    text = text.lower()
+    text = text.lower().strip(string.punctuation)
     return [text] if text.isalnum() else _TOKEN.findall(text)
 
 

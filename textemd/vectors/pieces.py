@@ -66,10 +66,9 @@ class PieceVectors(WordVectors):
             words = [word if word.isascii() else "" for word in words]
         texts = [self._prefix + word for word in words] if self._prefix else words
         encodings = self._tokenizer.encode_batch(texts, add_special_tokens=False, encode_special_tokens=True)
-        pieces = [encoding.ids for encoding in encodings]
-        ends = np.fromiter(accumulate(map(len, pieces), initial=0), np.int64)
+        ends = np.fromiter(accumulate(map(len, encodings), initial=0), np.int64)
         found = np.zeros((len(words), self.dimensions), np.float32)
-        flat = np.fromiter(chain.from_iterable(pieces), np.int64)
+        flat = np.fromiter(chain.from_iterable(encoding.ids for encoding in encodings), np.int64)
         _add_pieces(self._matrix, ends, flat, self._silent, self._unknown, found)
         return found
 
@@ -132,7 +131,7 @@ def _add_pieces(
         for at in range(ends[word], ends[word + 1]):
             known &= pieces[at] != unknown and pieces[at] < len(table)
         for at in range(ends[word], ends[word + 1]):
-            piece = pieces[at]
-            if known and piece != silent:
+            piece = np.uintp(pieces[at])
+            if known and pieces[at] != silent:
                 for axis in range(table.shape[1]):
                     found[word, axis] += table[piece, axis]
