@@ -43,7 +43,7 @@ _EXPORTS = {
     "vectors.table": ["WordVectors"],
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
-__all__ = sorted(_HOMES)  # noqa: PLE0605
+__all__ = sorted(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

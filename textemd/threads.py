@@ -36,7 +36,10 @@ def thread_count(n_jobs: int | None) -> int:
 
 
 def run(
-    task: Callable[[Item, Stop], Result], items: Sequence[Item], n_jobs: int | None = 1, label: str = ""
+    task: Callable[[Item, Stop], Result],
+    items: Sequence[Item],
+    n_jobs: int | None = 1,
+    label: str = "",
 ) -> list[Result]:
     """`task(item, stop)` for each item. `stop[0]` turns true once nobody wants the result."""
     stop = np.zeros(1, np.bool_)

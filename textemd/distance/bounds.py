@@ -45,7 +45,11 @@ def close_bound(rest: Residual, senders: int, table: Table) -> float:
         paid = smallest(cheapest)
         bound += paid * rest.excess[sender]
         for strip in range(0, table.stride, SINGLES):
-            store(rest.floor, strip, minimum(load(rest.floor, strip), load(table.distances, row + strip) - paid))
+            store(
+                rest.floor,
+                strip,
+                minimum(load(rest.floor, strip), load(table.distances, row + strip) - paid),
+            )
     for column in range(table.length):
         bound += max(rest.wanted[column], 0.0) * rest.floor[column]
     return bound * _SLACK if senders > 0 and receivers > 0 else 0.0

@@ -15,6 +15,19 @@ class Bags(NamedTuple):
     words: NDArray[np.int32]  # rows of the corpus's vectors
     weights: NDArray[np.float64]  # each document's total 1
 
+    def check(self, vocabulary: int) -> None:
+        """Make sure that arrays from a file are safe for kernels, which check no index."""
+        starts, words, weights = self
+        if not (
+            [array.dtype for array in self] == [np.int64, np.int32, np.float64]
+            and all(array.ndim == 1 for array in self)
+            and starts[0] == 0
+            and starts[-1] == len(words) == len(weights)
+            and (starts[1:] >= starts[:-1]).all()
+            and ((words >= 0) & (words < vocabulary) & (weights > 0) & (weights <= 1)).all()
+        ):
+            raise ValueError("its documents are inconsistent")
+
 
 class Points(NamedTuple):
     """Where words lie: see `WordVectors.embed`."""

@@ -42,7 +42,9 @@ def count_words(
     tokens, ends = bytearray(), array("q", [0])
     for row, document in enumerate(documents):
         if isinstance(document, str):
-            tokens += b"".join(map(runs.__getitem__, document.split())) or pack(map(spelling, words(document)))
+            tokens += b"".join(map(runs.__getitem__, document.split())) or pack(
+                map(spelling, words(document))
+            )
         else:
             try:
                 "".join(document)
@@ -51,14 +53,21 @@ def count_words(
                 raise InputError(f"tokens must be strings, but document {row} holds {odd!r}") from None
             tokens += pack(document)
         ends.append(len(tokens) // 4)
-    starts, places, counts = np.frombuffer(ends, np.int64), np.frombuffer(tokens, np.int32), np.empty(ends[-1])
+    starts, places, counts = (
+        np.frombuffer(ends, np.int64),
+        np.frombuffer(tokens, np.int32),
+        np.empty(ends[-1]),
+    )
     entries = _merge_repeats(starts, places, counts, np.zeros(len(vocabulary), np.int64))
     return list(vocabulary), Bags(starts, places[:entries].copy(), counts[:entries].copy())
 
 
 @entry(writes="starts places counts seen_at")
 def _merge_repeats(
-    starts: NDArray[np.int64], places: NDArray[np.int32], counts: NDArray[np.float64], seen_at: NDArray[np.int64]
+    starts: NDArray[np.int64],
+    places: NDArray[np.int32],
+    counts: NDArray[np.float64],
+    seen_at: NDArray[np.int64],
 ) -> int:
     """Shrink each document's tokens, in place, to its distinct words. Returns how many remain."""
     entries = token = 0

@@ -16,7 +16,7 @@ from textemd.text.documents import Document
 from textemd.text.language import foreign_rows, mostly_english
 from textemd.text.stop_words import StopWords, stop_list
 from textemd.vectors import sources
-from textemd.vectors.pieces import is_english_only
+from textemd.vectors.pieces import is_english_only, is_multilingual
 from textemd.vectors.table import WordVectors
 
 Weighting = Literal["tf", "tfidf"]
@@ -46,9 +46,10 @@ class Encoder:
             raise InputError(f"weighting must be 'tf' or 'tfidf', not {weighting!r}")
         if vectors is None:
             vectors = "english" if all(map(mostly_english, documents)) else "multilingual"
-            if vectors == "multilingual" and stop_words in (True, "english"):
-                stop_words = None
-        return cls(sources.resolve(vectors), weighting, stop_list(stop_words), norm)
+        table = sources.resolve(vectors)
+        if isinstance(stop_words, str) and stop_words == "auto":
+            stop_words = None if is_multilingual(table) else "english"
+        return cls(table, weighting, stop_list(stop_words), norm)
 
     def encode(self, documents: Sequence[Document], *, fit: bool = False) -> Corpus:
         """The documents' signatures. With `fit`, they also set the document frequencies."""
@@ -67,7 +68,10 @@ class Encoder:
         """`encode`, with warnings about the rows of `name` that cannot be scored well."""
         corpus = self.encode(documents, fit=fit)
         if empty := np.flatnonzero(corpus.sizes == 0).tolist():
-            warnings.warn(RowsWarning("no words, so as far as can be from everything", empty, name), stacklevel=3)
+            warnings.warn(
+                RowsWarning("no words, so as far as can be from everything", empty, name),
+                stacklevel=3,
+            )
         self.check_language(documents, name)
         return corpus
 
@@ -78,6 +82,15 @@ class Encoder:
 
     def embed(self, vocabulary: list[str], bags: Bags) -> Corpus:
         return Corpus(vocabulary, Points(*self.vectors.embed(vocabulary, self.norm)), bags)
+
+    def corpus_state(self, corpus: Corpus) -> State:
+        """What to save of a corpus. Its vectors come back from the table."""
+        return {"vocabulary": corpus.vocabulary, **corpus.bags._asdict()}
+
+    def restore_corpus(self, state: State) -> Corpus:
+        bags = Bags(state["starts"], state["words"], state["weights"])
+        bags.check(len(state["vocabulary"]))
+        return self.embed(state["vocabulary"], bags)
 
     def state(self) -> State:
         return {

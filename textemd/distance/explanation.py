@@ -60,7 +60,8 @@ def explain_pair(a: Corpus, b: Corpus, vectors: str) -> Explanation:
     senders, receivers = (np.flatnonzero(left > 1e-14).astype(np.int32) for left in (supply, demand))
     if len(senders) and len(receivers):
         costs = threads.interruptible(
-            lambda stop: word_distances(a.points, senders, b.points, receivers, stop), len(senders) * len(receivers)
+            lambda stop: word_distances(a.points, senders, b.points, receivers, stop),
+            len(senders) * len(receivers),
         )
         for row, column, mass in zip(*solve(supply[senders], demand[receivers], costs).arcs, strict=True):
             source, target = a.vocabulary[senders[row]], b.vocabulary[receivers[column]]

@@ -24,7 +24,7 @@ def wmd(
     vectors: VectorSource = None,
     *,
     weighting: Weighting = "tf",
-    stop_words: StopWords = None,
+    stop_words: StopWords = "auto",
     norm: bool = True,
 ) -> float:
     """The exact Word Mover's Distance between two documents.
@@ -33,8 +33,10 @@ def wmd(
 
     `vectors` is None (English or multilingual, as the text needs), `WordVectors`, gensim
     `KeyedVectors`, a path or "hf:owner/name[@revision]". They are scaled to unit length unless
-    `norm` is false. `weighting` is "tf" (normalised frequency) or "tfidf". `stop_words` is None,
-    "english" or a list, and applies to strings only.
+    `norm` is false. `weighting` is "tf" (normalised frequency) or "tfidf".
+
+    `stop_words` are left out of strings, never out of token lists: None, "english", a list, or
+    "auto", which is "english" except with the multilingual vectors.
     """
     return pair_distance(_encode_pair(a, b, vectors, weighting, stop_words, norm)[1])
 
@@ -45,7 +47,7 @@ def explain(
     vectors: VectorSource = None,
     *,
     weighting: Weighting = "tf",
-    stop_words: StopWords = None,
+    stop_words: StopWords = "auto",
     norm: bool = True,
 ) -> Explanation:
     """`wmd`, with which word of `a` moved to which of `b`, how much, and at what cost."""
@@ -60,7 +62,7 @@ def pairwise_wmd(
     n_jobs: int | None = None,
     *,
     weighting: Weighting = "tf",
-    stop_words: StopWords = None,
+    stop_words: StopWords = "auto",
     norm: bool = True,
 ) -> NDArray[np.float64]:
     """The (len(X), len(Y)) matrix of `wmd`, or X against itself. All cores by default.
@@ -75,7 +77,12 @@ def pairwise_wmd(
 
 
 def _encode_pair(
-    a: Document, b: Document, vectors: VectorSource, weighting: Weighting, stop_words: StopWords, norm: bool
+    a: Document,
+    b: Document,
+    vectors: VectorSource,
+    weighting: Weighting,
+    stop_words: StopWords,
+    norm: bool,
 ) -> tuple[Encoder, Corpus]:
     documents = [as_document(a, "a"), as_document(b, "b")]
     encoder = Encoder.choose([documents], vectors, weighting, stop_words, norm)
@@ -97,6 +104,7 @@ def pair_distance(pair: Corpus) -> float:
     matches = np.arange(len(pair.vocabulary), dtype=np.int32)
     scanner = Scanner(Bags(starts[:2], words, weights), pair.points, first, second)
     _, distances = threads.interruptible(
-        lambda stop: scanner.scan(pair.points, words[first:], weights[first:], matches, stop), first * second
+        lambda stop: scanner.scan(pair.points, words[first:], weights[first:], matches, stop),
+        first * second,
     )
     return float(distances[0])

@@ -28,7 +28,9 @@ def panel_memory(dimensions: int) -> NDArray[np.uint8]:
 
 
 @kernel
-def load_panel(panel: Span, start: int, tile: Span, points: Points, words: Span, first: int, last: int) -> None:
+def load_panel(
+    panel: Span, start: int, tile: Span, points: Points, words: Span, first: int, last: int
+) -> None:
     """Put a register's width of `words`, from `first` and repeating `last`, at `panel[start:]`."""
     vectors, dimensions = points.vectors, points.vectors.shape[1]
     whole = dimensions - dimensions % SINGLES
@@ -47,7 +49,9 @@ def load_panel(panel: Span, start: int, tile: Span, points: Points, words: Span,
 
 
 @kernel
-def measure_group(tile: Span, panel: Span, start: int, points: Points, words: Span, first: int, last: int) -> None:
+def measure_group(
+    tile: Span, panel: Span, start: int, points: Points, words: Span, first: int, last: int
+) -> None:
     """Give `tile` a register of distances to the panel for each of `GROUP` words from `first`.
 
     The sums are written out one by one, so that they stay in registers.
@@ -103,4 +107,8 @@ def _fill(
         for group in range(0, len(rows), GROUP):
             measure_group(tile, panel, 0, Points(a, a_apart), rows, group, len(rows) - 1)
             for row in range(group, min(group + GROUP, len(rows))):
-                store(distances, row * distances.shape[1] + column, load(tile, (row - group) * SINGLES))
+                store(
+                    distances,
+                    row * distances.shape[1] + column,
+                    load(tile, (row - group) * SINGLES),
+                )

@@ -32,7 +32,9 @@ def residual_bytes(query_words: int, document_words: int) -> int:
 
 
 @kernel
-def make_residual(memory: NDArray[np.uint8], at: int, query_words: int, document_words: int) -> tuple[Residual, int]:
+def make_residual(
+    memory: NDArray[np.uint8], at: int, query_words: int, document_words: int
+) -> tuple[Residual, int]:
     """Room for any document's residual, and where the unused memory starts."""
     rows, stride = padded(document_words + 1), padded(query_words + 1)
     places, at = carve(memory, at, rows, np.int64)

@@ -1,5 +1,7 @@
 """One query against a corpus: the distances of its documents, solving as few as the answer needs."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,8 +29,15 @@ class Scanner:
         documents = len(bags.starts) - 1
         capacity, size = table_size(query_words, points, longest)
         memory = np.empty(size + residual_bytes(query_words, longest) + 32 * documents, np.uint8)
-        self._corpus = (*bags, *points, longest, capacity, memory, scratch_memory(longest, query_words))
-        self._found, self._distances = np.empty(documents, np.int64), np.empty(documents)
+        self._corpus: tuple[Any, ...] = (
+            *bags,
+            *points,
+            longest,
+            capacity,
+            memory,
+            scratch_memory(longest, query_words),
+        )
+        self._results = np.empty(documents, np.int64), np.empty(documents)
 
     def scan(
         self,
@@ -49,12 +58,11 @@ class Scanner:
         (above, cutoff]. With k above 0, the cutoff falls to the k-th best distance so far, so the
         list holds the k nearest, their ties, and a few more. Empty documents are left out.
         """
-        count = _scan(
-            *points, words, weights, matches, *proximity, *wanted, *self._corpus, self._found, self._distances, stop
-        )
+        query: tuple[Any, ...] = (*points, words, weights, matches, *proximity, *wanted)
+        count = _scan(*query, *self._corpus, *self._results, stop)  # type: ignore[call-arg]
         if count < 0:
             raise SolverError
-        return self._found[:count], self._distances[:count]
+        return self._results[0][:count], self._results[1][:count]
 
 
 @entry(writes="memory solver_memory found distances")

@@ -51,3 +51,10 @@ def nearest(
     wanted = Wanted(above=0.0 if skip_twins else -1.0, k=k)
     sweep(queries, corpus, wanted, record, n_jobs, "Finding neighbours")
     return best, holders
+
+
+def typical_distance(corpus: Corpus, n_jobs: int | None) -> float:
+    """The median distance between different documents, from an even sample."""
+    filled = np.flatnonzero(corpus.sizes)
+    distances = distance_matrix(corpus.take(filled[:: len(filled) // 64 + 1]), None, n_jobs)
+    return float(np.median(distances[distances > 0])) if distances.any() else 1.0

@@ -28,7 +28,9 @@ class Wanted:
     later_only: bool = False  # the queries are the corpus, and each meets only those after it
 
 
-def sweep(queries: Corpus, corpus: Corpus, wanted: Wanted, record: Record, n_jobs: int | None, label: str) -> None:
+def sweep(
+    queries: Corpus, corpus: Corpus, wanted: Wanted, record: Record, n_jobs: int | None, label: str
+) -> None:
     """Call `record` once for each query, with at least the wanted distances.
 
     Empty documents take no part.
@@ -55,7 +57,9 @@ def sweep(queries: Corpus, corpus: Corpus, wanted: Wanted, record: Record, n_job
                     queries.bags.weights[entries],
                     matches,
                     stop,
-                    (nearest[query - first], proximity.step) if proximity and nearest is not None else UNBOUNDED,
+                    (nearest[query - first], proximity.step)
+                    if proximity and nearest is not None
+                    else UNBOUNDED,
                     (query + 1 if wanted.later_only else 0, k, wanted.above, wanted.cutoff),
                 )
                 record(query, *found)

@@ -92,4 +92,8 @@ def find_rows(table: Table, corpus: Points, words: Span, count: int, stop: Stop)
         for group in range(known, used, GROUP):
             measure_group(table.tile, table.panels, strip * depth, corpus, table.word, group, used - 1)
             for row in range(group, min(group + GROUP, used)):
-                store(table.distances, row * table.stride + strip, load(table.tile, (row - group) * SINGLES))
+                store(
+                    table.distances,
+                    row * table.stride + strip,
+                    load(table.tile, (row - group) * SINGLES),
+                )

@@ -66,22 +66,22 @@ def aligned(memory: NDArray[np.uint8]) -> int:
     return -np.intp(memory.ctypes.data) & (ALIGNMENT - 1)  # type: ignore[return-value]
 
 
-@type_callable(operator.getitem)  # type: ignore[untyped-decorator]
+@type_callable(operator.getitem)
 def _type_getitem(_: Any) -> Any:
     return lambda span, index: span.dtype if isinstance(span, SpanType) else None
 
 
-@type_callable(operator.setitem)  # type: ignore[untyped-decorator]
+@type_callable(operator.setitem)
 def _type_setitem(_: Any) -> Any:
     return lambda span, index, value: types.none if isinstance(span, SpanType) else None
 
 
-@lower_builtin(operator.getitem, SpanType, types.Integer)  # type: ignore[untyped-decorator]
+@lower_builtin(operator.getitem, SpanType, types.Integer)
 def _getitem(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.load(address(context, builder, signature, arguments))
 
 
-@lower_builtin(operator.setitem, SpanType, types.Integer, types.Any)  # type: ignore[untyped-decorator]
+@lower_builtin(operator.setitem, SpanType, types.Integer, types.Any)
 def _setitem(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     value = context.cast(builder, arguments[2], signature.args[2], signature.args[0].dtype)
     builder.store(value, address(context, builder, signature, arguments))

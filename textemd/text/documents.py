@@ -28,7 +28,11 @@ def as_documents(documents: Any, name: str = "documents") -> list[Document]:
         documents = documents[documents.columns[0]]
     elif getattr(documents, "ndim", 1) == 2 and documents.shape[1] == 1 and not hasattr(documents, "nnz"):
         documents = documents[:, 0]
-    if not isinstance(documents, Iterable) or isinstance(documents, Mapping | Set) or hasattr(documents, "nnz"):
+    if (
+        not isinstance(documents, Iterable)
+        or isinstance(documents, Mapping | Set)
+        or hasattr(documents, "nnz")
+    ):
         raise InputError(f"{name} must be a list of documents, not {type(documents).__name__}")
     return [
         document if type(document) is str else as_document(document, f"row {row} of {name}")

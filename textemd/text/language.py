@@ -6,7 +6,7 @@ from textemd.text.documents import Document
 from textemd.text.tokens import words
 
 # Common in English and rare in other languages: text full of them needs no closer look.
-_TELLTALES = frozenset("the of and that with this from have what how you your which it they are".split())
+_TELLTALES = frozenset(words("the of and that with this from have what how you your which it they are"))
 _OPENING = 400  # characters that are read of each document
 _SAMPLE = 200
 # How much likelier, in nats, another language must be. Short English text often looks a little

@@ -7,15 +7,15 @@ from textemd.text.tokens import normalize
 
 StopWords = str | bool | Iterable[str] | None
 
-# Function words only. Negations (no, not, never, nor, without, n't forms) change what a text
-# says, so they are never here.
+# Function words only. Negations (no, not, never, without, don't) change what a text says, and
+# question words what it asks, so they are never here.
 _ENGLISH = """
     a an the this that these those some any each every such other another both either all
     i me my mine myself we us our ours ourselves you your yours yourself yourselves
     he him his himself she her hers herself it its itself they them their theirs themselves
     i'm i've i'd i'll we're we've we'd we'll you're you've you'd you'll he'd he'll she'd she'll
     it'll they're they've they'd they'll s
-    who whom whose which what when where why how there here
+    there here
     am is are was were be been being have has had having do does did doing
     will would shall should can could may might must
     and or but so if then than because as while although though whether
@@ -33,4 +33,4 @@ def stop_list(stop_words: StopWords) -> frozenset[str]:
         return frozenset(normalize(word) for word in stop_words)
     if stop_words in ("english", True):
         return ENGLISH
-    raise InputError(f"stop_words must be 'english', None or a list of words, not {stop_words!r}")
+    raise InputError(f"stop_words must be 'auto', 'english', None or a list of words, not {stop_words!r}")

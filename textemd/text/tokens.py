@@ -2,6 +2,7 @@
 
 import string
 import unicodedata
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import regex
@@ -17,6 +18,7 @@ _TOKEN = regex.compile(
     regex.VERBOSE,
 )
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+_LETTER = regex.compile(r".[\p{M}\p{Cf}\uff9e\uff9f\u1160-\u11ff]*")
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Variation_Selector}]")
 
 
@@ -62,4 +64,12 @@ def _segments(run: str) -> list[str]:
         return [run]
     from icu4py.breakers import WordBreaker
 
-    return list(WordBreaker(run, "und"))
+    if normalize(run) == run:
+        return list(WordBreaker(run, "und"))
+    # The dictionaries know the normal spelling only, so split that and carry the cuts back.
+    letters = _LETTER.findall(run)
+    normal = [normalize(letter) for letter in letters]
+    cuts = set(accumulate(map(len, WordBreaker("".join(normal), "und"))))
+    both_ends = zip(accumulate(map(len, letters)), accumulate(map(len, normal)), strict=True)
+    ends = [0, *(end for end, normal_end in both_ends if normal_end in cuts)]
+    return [run[start:end] for start, end in pairwise(ends)]

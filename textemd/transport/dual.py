@@ -57,7 +57,7 @@ def _pivot(net: Network, leaving: int) -> int:
         tails += (node >= net.first_source) == from_sources
 
     first, last = opposite(net, net.queue[0])
-    best, tail = np.int64(LAST_RANK), 0
+    best, tail = int(LAST_RANK), 0
     for k in range(tails):
         node = net.queue[k]
         arcs, potential = line(net, node), net.rough_potential[node]

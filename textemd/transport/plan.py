@@ -157,7 +157,10 @@ def _solve_irregular(supply: Floats, demand: Floats, cost: Floats) -> Plan:
     nodes[: len(rows)], nodes[len(sent) :][: len(columns)] = rows, sources + columns
     partners = nodes[inner._basis[_PARTNER].astype(np.intp)]
     real = (nodes >= 0) & (partners >= 0)
-    basis[_PARTNER, nodes[real]], basis[_FLOW, nodes[real]] = partners[real], inner._basis[_FLOW, real]
+    basis[_PARTNER, nodes[real]], basis[_FLOW, nodes[real]] = (
+        partners[real],
+        inner._basis[_FLOW, real],
+    )
 
     plan = Plan(inner.work, mass, sources, basis)
     u, v = plan.duals
@@ -168,7 +171,12 @@ def _solve_irregular(supply: Floats, demand: Floats, cost: Floats) -> Plan:
 
 @entry(writes="basis memory")
 def _find_basis(
-    supply: Floats, demand: Floats, cost: Floats, basis: Floats, memory: NDArray[np.uint8], stop: threads.Stop
+    supply: Floats,
+    demand: Floats,
+    cost: Floats,
+    basis: Floats,
+    memory: NDArray[np.uint8],
+    stop: threads.Stop,
 ) -> tuple[float, float, float]:
     """Returns the mass (0 if the problem is irregular), the distance and the largest potential."""
     sources, sinks = cost.shape

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textemd.jit.compiler import kernel
-from textemd.jit.lanes import DOUBLES, load, minimum, splat, store
+from textemd.jit.lanes import DOUBLES, load, minimum, store
 from textemd.transport import basis, dual, primal, start
 from textemd.transport.network import WHOLE, Network, arc_cost
 

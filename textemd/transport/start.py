@@ -142,7 +142,11 @@ def _balance(net: Network, share: Span, scaling: Span, received: Span) -> None:
         factor = share[source] / total(sent)
         scaling[source] = factor
         for sink in range(0, columns, SINGLES):
-            store(received, sink, multiply_add(load(net.affinity, row + sink), factor, load(received, sink)))
+            store(
+                received,
+                sink,
+                multiply_add(load(net.affinity, row + sink), factor, load(received, sink)),
+            )
     for sink in range(0, columns, SINGLES):
         factors = load(share, sink) / load(received, sink)
         store(scaling, sink, minimum(maximum(factors, 1e-14), 1e10))

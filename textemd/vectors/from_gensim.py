@@ -33,7 +33,11 @@ class SubwordVectors(WordVectors):
         return found
 
     def state(self) -> State:
-        return super().state() | {"kind": "subwords", "ngrams": self.ngrams, "ngram_sizes": self.ngram_sizes}
+        return super().state() | {
+            "kind": "subwords",
+            "ngrams": self.ngrams,
+            "ngram_sizes": self.ngram_sizes,
+        }
 
     @classmethod
     def from_state(cls, state: State) -> Self:

@@ -26,7 +26,11 @@ class HubModel(NamedTuple):
             return Path(hf_hub_download(self.repository, name, revision=self.revision))
         except errors.HFValidationError:
             raise InputError(f"{self} should have the form hf:owner/name[@revision]") from None
-        except (errors.RemoteEntryNotFoundError, errors.RevisionNotFoundError, errors.RepositoryNotFoundError):
+        except (
+            errors.RemoteEntryNotFoundError,
+            errors.RevisionNotFoundError,
+            errors.RepositoryNotFoundError,
+        ):
             raise InputError(f"the Hub has no public {name} for {self}") from None
         except Exception as error:  # which errors mean "no network" varies with the HTTP library
             raise UnavailableError(

@@ -22,9 +22,10 @@ from textemd.vectors.table import Singles, WordVectors
 
 ENGLISH = HubModel("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
 MULTILINGUAL = HubModel(
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
 )
-_ENGLISH_NAME = f"hf:{ENGLISH.repository}"
+_ENGLISH_NAME, _MULTILINGUAL_NAME = (f"hf:{model.repository}" for model in (ENGLISH, MULTILINGUAL))
 _TABLE_NAMES = ("word_embeddings.weight", "embedding.weight", "embeddings")
 
 
@@ -46,7 +47,10 @@ class PieceVectors(WordVectors):
             raise InputError(f"{name} has more pieces in its tokenizer than rows in its table")
         # A bare word boundary, which comes before most Chinese and Japanese words, says nothing.
         self._silent, self._unknown = (
-            next((piece for name in names if (piece := self._tokenizer.token_to_id(name)) is not None), -1)
+            next(
+                (piece for name in names if (piece := self._tokenizer.token_to_id(name)) is not None),
+                -1,
+            )
             for names in (["▁", "Ġ"], ["[UNK]", "<unk>"])
         )
         self._prefix = " " if self._tokenizer.id_to_token(max(self._silent, 0)) == "Ġ" else ""
@@ -75,7 +79,12 @@ class PieceVectors(WordVectors):
     def state(self) -> State:
         if self.model:
             return {"kind": "hub", "model": str(self.model)}
-        return {"kind": "pieces", "name": self.name, "tokenizer": self._definition, "matrix": self._matrix}
+        return {
+            "kind": "pieces",
+            "name": self.name,
+            "tokenizer": self._definition,
+            "matrix": self._matrix,
+        }
 
     @classmethod
     def from_state(cls, state: State) -> Self:
@@ -87,6 +96,10 @@ class PieceVectors(WordVectors):
 
 def is_english_only(vectors: WordVectors) -> bool:
     return vectors.name == _ENGLISH_NAME
+
+
+def is_multilingual(vectors: WordVectors) -> bool:
+    return vectors.name == _MULTILINGUAL_NAME
 
 
 @functools.cache
@@ -123,7 +136,12 @@ def _read_table(path: Path) -> NDArray[Any]:
 
 @entry(writes="found")
 def _add_pieces(
-    table: Singles, ends: NDArray[np.int64], pieces: NDArray[np.int64], silent: int, unknown: int, found: Singles
+    table: Singles,
+    ends: NDArray[np.int64],
+    pieces: NDArray[np.int64],
+    silent: int,
+    unknown: int,
+    found: Singles,
 ) -> None:
     """Sum each word's pieces. A word with an unknown piece keeps its zeros."""
     for word in range(len(found)):

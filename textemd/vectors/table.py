@@ -38,7 +38,9 @@ class WordVectors:
         except (TypeError, ValueError) as error:
             raise InputError(f"matrix must be an array of numbers: {error}") from None
         if table.ndim != 2 or len(table) != len(listed) or table.size == 0:
-            raise InputError(f"matrix must have a row for each of {len(listed):,} words, not shape {table.shape}")
+            raise InputError(
+                f"matrix must have a row for each of {len(listed):,} words, not shape {table.shape}"
+            )
         self._matrix = table
         self._rows = first_rows(listed)
 
@@ -118,7 +120,13 @@ class WordVectors:
 
     def state(self) -> State:
         rows = np.fromiter(self._rows.values(), np.int64)
-        return {"kind": "table", "name": self.name, "words": list(self._rows), "rows": rows, "matrix": self._matrix}
+        return {
+            "kind": "table",
+            "name": self.name,
+            "words": list(self._rows),
+            "rows": rows,
+            "matrix": self._matrix,
+        }
 
     @classmethod
     def from_state(cls, state: State) -> Self:

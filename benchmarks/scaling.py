@@ -1,0 +1,71 @@
+"""Time and peak memory as the input grows, from raw text on all cores, each in a fresh process."""
+
+import multiprocessing
+import os
+import random
+import resource
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+
+from clock import timed
+from harness import texts
+
+import textemd as te
+
+
+def _raw(corpus: str, part: str) -> list[str]:
+    return [text for text, _ in texts(corpus, part)]
+
+
+def _spliced(documents: list[str], count: int) -> list[str]:
+    """New documents: the first half of one and the second half of another."""
+    pairs = (random.Random(seed).sample(documents, 2) for seed in range(count))
+    return [a[: len(a) // 2].rpartition(" ")[0] + " " + b[len(b) // 2 :].partition(" ")[2] for a, b in pairs]
+
+
+def _joined(documents: list[str], count: int, times: int) -> list[str]:
+    return [" ".join(random.Random(seed).sample(documents, times)) for seed in range(count)]
+
+
+def _search(documents: list[str], queries: list[str]) -> float:
+    return timed(lambda: te.EMDNeighborsTransformer(9).fit(documents).transform(queries))[0]
+
+
+def _matrix(documents: list[str]) -> float:
+    return timed(lambda: te.pairwise_wmd(documents))[0]
+
+
+JOBS = {
+    "First call, compiling": lambda: timed(lambda: te.wmd("cat", "dog"))[0],
+    "10 nearest, r8: 5,485 documents, 1,000 queries": lambda: _search(
+        _raw("r8", "train"), _raw("r8", "test")[:1000]
+    ),
+    "The same, 54,850 documents (spliced from halves)": lambda: _search(
+        _spliced(_raw("r8", "train"), 54_850), _raw("r8", "test")[:1000]
+    ),
+    "5,485 documents and 100 queries, each 10 of r8's joined": lambda: _search(
+        _joined(_raw("r8", "train"), 5485, 10), _joined(_raw("r8", "test"), 100, 10)
+    ),
+    "pairwise_wmd, r8: 200 documents": lambda: _matrix(_raw("r8", "train")[:200]),
+    "The same, each 10 of r8's joined": lambda: _matrix(_joined(_raw("r8", "train"), 200, 10)),
+    "pairwise_wmd, banking77: 500 documents (2 MB result)": lambda: _matrix(_raw("banking77", "train")[:500]),
+    "The same, 5,000 documents (200 MB result)": lambda: _matrix(_raw("banking77", "train")[:5000]),
+    "10 nearest, all of 20news": lambda: _search(_raw("20news", "train"), _raw("20news", "test")),
+}
+
+
+def _measure(name: str) -> tuple[float, float]:
+    with tempfile.TemporaryDirectory() as empty:
+        if name.startswith("First call"):
+            os.environ["NUMBA_CACHE_DIR"] = empty
+        else:
+            _search(["warm up"] * 10, ["now"])
+        return JOBS[name](), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def report() -> None:
+    print("\n| Work | Time | Peak memory of the process |\n|---|--:|--:|")
+    for name in JOBS:
+        with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
+            seconds, megabytes = pool.submit(_measure, name).result()
+        print(f"| {name} | {seconds:,.2f} s | {megabytes:,.0f} MB |", flush=True)

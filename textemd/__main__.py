@@ -1,0 +1,3 @@
+from textemd.cli.main import main
+
+main()
