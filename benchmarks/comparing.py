@@ -60,5 +60,5 @@ def start_up() -> Iterator[Row]:
             lambda: subprocess.run([sys.executable, *arguments], check=True, capture_output=True), 4
         )[0]
 
-    ours = python("-m", "textemd", "compare", "Obama speaks to the media", "The president greets the press")
+    ours = python("-m", "textemd", "compare", "A man plays a guitar", "The president greets the press")
     yield Row("textemd compare, whole process", "import gensim, ot", python("-c", "import gensim, ot"), ours)

@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from textemd.text.language import is_foreign
 from textemd.text.stop_words import ENGLISH
 from textemd.text.tokens import normalize, tokenize, words
 
@@ -40,15 +39,3 @@ def test_offsets_point_at_their_words(text):
 def test_negations_are_not_stop_words():
     assert not {word for word in ENGLISH if word.endswith("n't")}
     assert not ENGLISH & {"no", "not", "never", "nor", "neither", "none", "nothing", "cannot", "without"}
-
-
-@pytest.mark.parametrize(
-    "text", ["Le chat est sur la table", "Der Hund ist hier", "año", "привет", "猫が好き"]
-)
-def test_other_languages_are_noticed(text):
-    assert is_foreign(text)
-
-
-@pytest.mark.parametrize("text", ["cat", "myocardial infarction", "I love this café", "😀", "12", ""])
-def test_short_english_is_not_taken_for_another_language(text):
-    assert not is_foreign(text)

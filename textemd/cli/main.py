@@ -1,5 +1,6 @@
 """The list of commands, and what becomes of an error."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -31,6 +32,8 @@ def _top(
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    # Importing makes many objects and no garbage, so collecting is most of a short run's waste.
+    gc.set_threshold(200_000)
     try:
         with talking():
             status = app(arguments, prog_name="textemd", standalone_mode=False)
@@ -48,6 +51,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         status = _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except MemoryError:
         status = _fail("out of memory; try fewer documents or --jobs 1")
+    gc.freeze()
     sys.exit(status or 0)
 
 

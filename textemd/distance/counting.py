@@ -1,5 +1,6 @@
 """From documents to word counts."""
 
+import struct
 from array import array
 from collections.abc import Callable, Iterable, Sequence
 
@@ -11,6 +12,8 @@ from textemd.errors import InputError
 from textemd.jit.compiler import entry
 from textemd.text.documents import Document
 from textemd.text.tokens import words
+
+_PACK = struct.Struct("i").pack
 
 
 class _Memo(dict[str, bytes]):
@@ -36,8 +39,11 @@ def count_words(
     def pack(tokens: Iterable[str]) -> bytes:
         return array("i", [vocabulary.setdefault(token, len(vocabulary)) for token in tokens]).tobytes()
 
+    def place(word: str) -> bytes:
+        return b"" if word in stop_words else _PACK(vocabulary.setdefault(spelling(word), len(vocabulary)))
+
     # Runs of text between spaces repeat, so each is tokenised once.
-    plain = _Memo(lambda word: b"" if word in stop_words else pack([spelling(word)]))
+    plain = _Memo(place)
     runs = _Memo(lambda run: b"".join(map(plain.__getitem__, words(run))))
     tokens, ends = bytearray(), array("q", [0])
     for row, document in enumerate(documents):

@@ -13,9 +13,9 @@ from textemd.distance.counting import count_words, normalize_weights
 from textemd.errors import InputError, RowsWarning
 from textemd.storage import State
 from textemd.text.documents import Document
-from textemd.text.language import foreign_rows, mostly_english
 from textemd.text.stop_words import StopWords, stop_list
 from textemd.vectors import sources
+from textemd.vectors.language import foreign_rows, mostly_english
 from textemd.vectors.pieces import is_english_only, is_multilingual
 from textemd.vectors.table import WordVectors
 

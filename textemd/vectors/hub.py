@@ -1,9 +1,12 @@
 """Files of a model on the Hugging Face Hub, or in a folder laid out like one."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from textemd.errors import InputError, UnavailableError
+
+_COMMIT = re.compile("[0-9a-f]{40}")
 
 
 class HubModel(NamedTuple):
@@ -20,9 +23,13 @@ class HubModel(NamedTuple):
 
     def download(self, name: str) -> Path:
         """The cached file. At a pinned revision, only the first call needs the network."""
-        from huggingface_hub import errors, hf_hub_download
+        from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
 
         try:
+            if _COMMIT.fullmatch(self.revision or "") and isinstance(
+                cached := try_to_load_from_cache(self.repository, name, revision=self.revision), str
+            ):
+                return Path(cached)
             return Path(hf_hub_download(self.repository, name, revision=self.revision))
         except errors.HFValidationError:
             raise InputError(f"{self} should have the form hf:owner/name[@revision]") from None

@@ -103,6 +103,11 @@ def is_multilingual(vectors: WordVectors) -> bool:
 
 
 @functools.cache
+def english_tokenizer() -> Any:
+    return Tokenizer.from_file(str(ENGLISH.download("tokenizer.json"))).compile()
+
+
+@functools.cache
 def from_hub(model: HubModel) -> PieceVectors:
     if (pinned := model.pinned("tokenizer.json")) != model:
         return from_hub(pinned)

@@ -3,29 +3,38 @@
 from collections.abc import Sequence
 
 from textemd.text.documents import Document
+from textemd.text.stop_words import ENGLISH
 from textemd.text.tokens import words
+from textemd.vectors.pieces import english_tokenizer
 
 # Common in English and rare in other languages: text full of them needs no closer look.
 _TELLTALES = frozenset(words("the of and that with this from have what how you your which it they are"))
 _OPENING = 400  # characters that are read of each document
-_SAMPLE = 200
+_SAMPLE = 100
 # How much likelier, in nats, another language must be. Short English text often looks a little
-# like something else; at this margin, 98% of German sentences and under 0.2% of English ones pass.
+# like something else.
 _MARGIN = 15
 
 
 def is_foreign(document: Document) -> bool:
     text = document if isinstance(document, str) else " ".join(map(str, document[: _OPENING // 5]))
     spelled = [word for word in words(text[:_OPENING]) if word[0].isalpha()]
-    if 8 * sum(word in _TELLTALES for word in spelled) >= len(spelled):
+    if 10 * sum(word in _TELLTALES for word in spelled) >= len(spelled):
         return False
     if 3 * sum(not word.isascii() for word in spelled) > len(spelled):
         return True
-    import py3langid
+    if 7 * sum(not _is_familiar(word) for word in spelled) <= len(spelled):
+        return False
+    import py3langid  # the last resort, since its model takes half a second to load
 
     text = " ".join(spelled)
     language, score = py3langid.classify(text)
     return bool(language != "en" and score - dict(py3langid.rank(text))["en"] > _MARGIN)
+
+
+def _is_familiar(word: str) -> bool:
+    """Whether the English table has the whole word. It has most languages' two-letter words too."""
+    return word in ENGLISH or (len(word) > 2 and english_tokenizer().token_to_id(word) is not None)
 
 
 def mostly_english(documents: Sequence[Document]) -> bool:

@@ -1,0 +1,15 @@
+import pytest
+
+from textemd.vectors.language import is_foreign
+
+
+@pytest.mark.parametrize(
+    "text", ["Le chat est sur la table", "Der Hund ist hier", "año", "привет", "猫が好き"]
+)
+def test_other_languages_are_noticed(text):
+    assert is_foreign(text)
+
+
+@pytest.mark.parametrize("text", ["cat", "myocardial infarction", "I love this café", "😀", "12", ""])
+def test_short_english_is_not_taken_for_another_language(text):
+    assert not is_foreign(text)
