@@ -3,11 +3,15 @@
 import functools
 import gzip
 import json
+import multiprocessing
 import os
 import pickle
 import random
+import resource
 import subprocess
 import tempfile
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -73,3 +77,13 @@ def ask_old_peer(job: str, *arguments: Any) -> Any:
         command = [os.environ["TEXTEMD_OLD_PEERS"], Path(__file__).with_name("old_peers.py"), job, file.name]
         subprocess.run(command, input=pickle.dumps(arguments), check=True, stdout=subprocess.DEVNULL)
         return json.load(file)
+
+
+def _with_peak_memory(work: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
+    return work(*arguments), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def in_new_process(work: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
+    """The result of `work`, and the peak megabytes of the process that did it."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
+        return pool.submit(_with_peak_memory, work, *arguments).result()

@@ -7,27 +7,25 @@ docs/performance.md has the method.
 
 import argparse
 import os
+from pkgutil import resolve_name
 
 # One core on both sides. These are read when the libraries load.
 os.environ |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
-import comparing
-import scaling
-import searching
-import solving
 import tokenizers
 
 import textemd as te
 
+# Modules are imported when their turn comes, so that child processes do not carry the peers.
 SECTIONS = {
-    "solve": solving.documents,
-    "points": solving.points,
-    "pairs": comparing.pairs,
-    "signatures": comparing.signatures,
-    "start": comparing.start_up,
-    "classify": searching.classifying,
-    "search": searching.neighbours,
-    "20news": searching.newsgroups,
+    "solve": "solving:documents",
+    "points": "solving:points",
+    "pairs": "comparing:pairs",
+    "signatures": "comparing:signatures",
+    "start": "comparing:start_up",
+    "classify": "searching:classifying",
+    "search": "searching:neighbours",
+    "20news": "searching:newsgroups",
 }
 
 
@@ -49,7 +47,7 @@ def main() -> None:
 
     print("| Work | Peer | Peer's time | Ours | Ratio | Largest difference |\n|---|---|--:|--:|--:|---|")
     for section in filter(SECTIONS.__contains__, chosen):
-        for row in SECTIONS[section]():
+        for row in resolve_name(SECTIONS[section])():
             ratio = row.theirs / row.ours
             agreement = [
                 "" if row.difference is None else f"{row.difference:.0e}".replace("0e+00", "0"),
@@ -62,7 +60,7 @@ def main() -> None:
             ]
             print(f"| {' | '.join(cells)} |", flush=True)
     if "scale" in chosen:
-        scaling.report()
+        resolve_name("scaling:report")()
 
 
 if __name__ == "__main__":

@@ -1,14 +1,11 @@
 """Time and peak memory as the input grows, from raw text on all cores, each in a fresh process."""
 
-import multiprocessing
 import os
 import random
-import resource
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
 
 from clock import timed
-from harness import texts
+from harness import in_new_process, texts
 
 import textemd as te
 
@@ -50,22 +47,20 @@ JOBS = {
     "The same, each 10 of r8's joined": lambda: _matrix(_joined(_raw("r8", "train"), 200, 10)),
     "pairwise_wmd, banking77: 500 documents (2 MB result)": lambda: _matrix(_raw("banking77", "train")[:500]),
     "The same, 5,000 documents (200 MB result)": lambda: _matrix(_raw("banking77", "train")[:5000]),
-    "10 nearest, all of 20news": lambda: _search(_raw("20news", "train"), _raw("20news", "test")),
 }
 
 
-def _measure(name: str) -> tuple[float, float]:
+def _measure(name: str) -> float:
     with tempfile.TemporaryDirectory() as empty:
         if name.startswith("First call"):
             os.environ["NUMBA_CACHE_DIR"] = empty
         else:
             _search(["warm up"] * 10, ["now"])
-        return JOBS[name](), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        return JOBS[name]()
 
 
 def report() -> None:
     print("\n| Work | Time | Peak memory of the process |\n|---|--:|--:|")
     for name in JOBS:
-        with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
-            seconds, megabytes = pool.submit(_measure, name).result()
+        seconds, megabytes = in_new_process(_measure, name)
         print(f"| {name} | {seconds:,.2f} s | {megabytes:,.0f} MB |", flush=True)

@@ -1,12 +1,12 @@
 """Exact nearest neighbours. Our time covers fitting and every test document; gensim's is scaled up."""
 
 import random
+import time
 from collections.abc import Iterator
 
 import numpy as np
 from clock import timed
-from gensim.similarities import WmdSimilarity
-from harness import Row, ask_old_peer, check, texts, token_lists
+from harness import Row, ask_old_peer, check, in_new_process, texts, token_lists
 
 import textemd as te
 
@@ -15,6 +15,8 @@ K = 10
 
 def _gensim(corpus: str, distances: np.ndarray, rows: np.ndarray) -> tuple[float, float]:
     """gensim's time for one query, from 200 queries against 20 random documents each."""
+    from gensim.similarities import WmdSimilarity
+
     train, test, keyed = token_lists(corpus)
     seconds, differences = 0.0, []
     for query in range(200):
@@ -72,8 +74,22 @@ def neighbours() -> Iterator[Row]:
         yield from _search(corpus)
 
 
+def _search_text(train: list[str], test: list[str]) -> tuple[float, tuple[np.ndarray, np.ndarray]]:
+    classifier = te.EMDNeighborsClassifier(K, weighting="tf")
+    start = time.process_time()
+    found = classifier.fit(train, np.zeros(len(train))).kneighbors(test)
+    return time.process_time() - start, found
+
+
 def newsgroups() -> Iterator[Row]:
-    return _search("20news")
+    """From text, in a process of its own to show the memory. Our time is that of all cores, added up."""
+    train, test, _ = token_lists("20news")
+    (ours, found), megabytes = in_new_process(
+        _search_text, *([*map(" ".join, part)] for part in (train, test))
+    )
+    theirs, difference = _gensim("20news", *found)
+    work = "10 nearest for all test documents, 20news, a query"
+    yield Row(work, "gensim", theirs, ours / len(test), difference, f"peak memory {megabytes:,.0f} MB")
 
 
 def classifying() -> Iterator[Row]:

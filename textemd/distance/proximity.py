@@ -11,14 +11,13 @@ from textemd import threads
 from textemd.distance.corpus import Corpus, Points, farthest
 from textemd.distance.ground import GROUP, Singles, Words, load_panel, measure_group, panel_memory
 from textemd.jit.compiler import entry
-from textemd.jit.lanes import SINGLES, load, lower_bytes, minimum, padded, prefetch
+from textemd.jit.lanes import SINGLES, load, lower_bytes, minimum, padded
 from textemd.jit.spans import aligned, carve
 
 Bytes = NDArray[np.uint8]
 
 COMMON_BYTES = 400_000_000
 _STEPS = 255
-_LINES_AHEAD = 96
 _CACHED = 256  # query words whose vectors stay in the cache while the corpus's stream past
 
 
@@ -96,13 +95,7 @@ def _lower_rows(
             for lane in range(SINGLES):
                 numbers[lane] = min(first + lane, len(corpus) - 1)
             load_panel(panel, 0, tile, Points(corpus, corpus_apart), numbers, 0, SINGLES - 1)
-            ahead = (first + SINGLES) * corpus.shape[1]
-            horizon = min(ahead + SINGLES * corpus.shape[1], corpus.size)
             for group in range(chunk, end, GROUP):
-                # The next panel comes in from memory a part at a time, while this one is measured.
-                for _ in range(min(_LINES_AHEAD, (horizon - ahead) // 16)):
-                    prefetch(corpus, ahead)
-                    ahead += 16
                 measure_group(tile, panel, 0, Points(query, query_apart), words, group, end - 1)
                 for k in range(group, min(group + GROUP, end)):
                     at, itself = (k - group) * SINGLES, matches[words[k]] - first

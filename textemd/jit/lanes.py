@@ -108,20 +108,6 @@ def lower_bytes(_: Any, array: Any, index: Any, lanes: Any) -> Any:
 
 
 @intrinsic
-def prefetch(_: Any, array: Any, index: Any) -> Any:
-    """Start bringing `array[index]` into the second-level cache."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        place = builder.bitcast(address(context, builder, signature, arguments), cgutils.voidptr_t)
-        operands = [place, *map(cgutils.int32_t, (0, 2, 1))]  # for reading, kept a while, data
-        kind = ir.FunctionType(ir.VoidType(), [operand.type for operand in operands])
-        builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), operands)
-        return context.get_dummy_value()
-
-    return types.none(array, index), generate
-
-
-@intrinsic
 def splat(_: Any, scalar: Any) -> Any:
     """A register with `scalar` in every lane."""
 
