@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from textemd.errors import LimitError as LimitError
     from textemd.errors import TextEMDError as TextEMDError
     from textemd.errors import TextEMDWarning as TextEMDWarning
+    from textemd.estimators.kernel_classifier import EMDKernelClassifier as EMDKernelClassifier
     from textemd.estimators.neighbors import EMDNeighborsClassifier as EMDNeighborsClassifier
     from textemd.estimators.persistence import load as load
     from textemd.estimators.persistence import save as save
@@ -34,6 +35,7 @@ _EXPORTS = {
     "distance.explanation": ["Explanation"],
     "distance.functions": ["explain", "pairwise_wmd", "wmd"],
     "errors": ["InputError", "LimitError", "TextEMDError", "TextEMDWarning"],
+    "estimators.kernel_classifier": ["EMDKernelClassifier"],
     "estimators.neighbors": ["EMDNeighborsClassifier"],
     "estimators.persistence": ["load", "save"],
     "estimators.transformers": ["EMDDistances", "EMDKernel", "EMDNeighborsTransformer"],

@@ -41,6 +41,7 @@ class Corpus:
     vocabulary: list[str]
     points: Points
     bags: Bags
+    shared_words: bool = True  # false where a word has another vector wherever it stands
 
     def __len__(self) -> int:
         return len(self.bags.starts) - 1
@@ -65,6 +66,8 @@ class Corpus:
 
     def find(self, other: "Corpus") -> NDArray[np.int32]:
         """For each of `other`'s words, its place in this vocabulary, or -1."""
+        if not self.shared_words:
+            return np.full(len(other.vocabulary), -1, np.int32)
         return np.array([self._places.get(word, -1) for word in other.vocabulary], np.int32)
 
     def take(self, documents: ArrayLike) -> Self:
@@ -73,11 +76,26 @@ class Corpus:
         sizes = self.sizes[documents]
         starts = np.concatenate([[0], np.cumsum(sizes)])
         entries = np.arange(starts[-1]) + np.repeat(self.bags.starts[documents] - starts[:-1], sizes)
+        return self._part(starts, entries)
+
+    def heaviest(self, most: int) -> Self:
+        """Each document with only its `most` heaviest words, reweighted to total 1."""
+        if self.longest <= most:
+            return self
+        owners = np.repeat(np.arange(len(self)), self.sizes)
+        by_weight = np.lexsort((-self.bags.weights, owners))
+        entries = by_weight[np.arange(len(owners)) - self.bags.starts[owners] < most]
+        short = self._part(np.concatenate([[0], np.cumsum(self.sizes.clip(max=most))]), entries)
+        short.bags.weights[:] /= np.bincount(owners[entries], short.bags.weights)[owners[entries]]
+        return short
+
+    def _part(self, starts: NDArray[np.int64], entries: NDArray[np.intp]) -> Self:
         kept, words = np.unique(self.bags.words[entries], return_inverse=True)
         return type(self)(
             [self.vocabulary[word] for word in kept.tolist()],
             Points(self.points.vectors[kept], self.points.apart[kept]),
             Bags(starts, words.astype(np.int32), self.bags.weights[entries]),
+            self.shared_words,
         )
 
     @cached_property

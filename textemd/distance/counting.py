@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from textemd.distance.corpus import Bags
-from textemd.errors import InputError
 from textemd.jit.compiler import entry
-from textemd.text.documents import Document
+from textemd.text.documents import Document, check_tokens
 from textemd.text.tokens import words
 
 _PACK = struct.Struct("i").pack
@@ -52,12 +51,7 @@ def count_words(
                 map(spelling, words(document))
             )
         else:
-            try:
-                "".join(document)
-            except TypeError:
-                odd = next(token for token in document if not isinstance(token, str))
-                raise InputError(f"tokens must be strings, but document {row} holds {odd!r}") from None
-            tokens += pack(document)
+            tokens += pack(check_tokens(document, row))
         ends.append(len(tokens) // 4)
     starts, places, counts = (
         np.frombuffer(ends, np.int64),

@@ -32,11 +32,11 @@ def wmd(
     A document is a string, or a list of tokens that is used as given.
 
     `vectors` is None (English or multilingual, as the text needs), `WordVectors`, gensim
-    `KeyedVectors`, a path or "hf:owner/name[@revision]". They are scaled to unit length unless
+    `KeyedVectors`, a path, "hf:owner/name[@revision]" or "contextual". They are scaled to unit length unless
     `norm` is false. `weighting` is "tf" (normalised frequency) or "tfidf".
 
     `stop_words` are left out of strings, never out of token lists: None, "english", a list, or
-    "auto", which is "english" except with the multilingual vectors.
+    "auto", which is "english" except with the multilingual or contextual vectors.
     """
     return pair_distance(_encode_pair(a, b, vectors, weighting, stop_words, norm)[1])
 
@@ -72,8 +72,8 @@ def pairwise_wmd(
     rows = as_documents(X, "X")
     columns = None if Y is None else as_documents(Y, "Y")
     encoder = Encoder.choose([rows, columns or []], vectors, weighting, stop_words, norm)
-    corpus = None if columns is None else encoder.encode_batch(columns, "Y", fit=True)
-    return distance_matrix(encoder.encode_batch(rows, "X", fit=corpus is None), corpus, n_jobs)
+    corpus = None if columns is None else encoder.encode_batch(columns, "Y", n_jobs, fit=True)
+    return distance_matrix(encoder.encode_batch(rows, "X", n_jobs, fit=corpus is None), corpus, n_jobs)
 
 
 def _encode_pair(

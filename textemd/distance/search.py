@@ -1,7 +1,9 @@
 """All distances between two corpora, or just each query's nearest neighbours."""
 
+from typing import Any
+
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from textemd.distance.corpus import Corpus, farthest
 from textemd.distance.sweep import Wanted, sweep
@@ -10,7 +12,9 @@ from textemd.errors import LimitError
 MAX_MATRIX_CELLS = 2_000_000_000
 
 
-def distance_matrix(queries: Corpus, corpus: Corpus | None, n_jobs: int | None) -> NDArray[np.float64]:
+def distance_matrix(
+    queries: Corpus, corpus: Corpus | None, n_jobs: int | None, dtype: DTypeLike = np.float64
+) -> NDArray[Any]:
     """The (queries, corpus) matrix. With no corpus, the queries' own, solving each pair once."""
     symmetric = corpus is None
     corpus = queries if corpus is None else corpus
@@ -19,7 +23,7 @@ def distance_matrix(queries: Corpus, corpus: Corpus | None, n_jobs: int | None) 
             f"{len(queries):,} by {len(corpus):,} documents is past the limit of {MAX_MATRIX_CELLS:,} "
             "distances in one matrix; work in blocks, or ask for nearest neighbours only"
         )
-    matrix = np.full((len(queries), len(corpus)), farthest(queries, corpus))
+    matrix = np.full((len(queries), len(corpus)), farthest(queries, corpus), dtype)
     if symmetric:
         np.fill_diagonal(matrix, 0)
 

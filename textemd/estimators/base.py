@@ -15,14 +15,15 @@ from textemd.distance.search import nearest
 from textemd.errors import InputError
 from textemd.text.documents import Document, as_documents
 from textemd.text.stop_words import StopWords
-from textemd.vectors.sources import VectorSource
-from textemd.vectors.table import WordVectors
+from textemd.vectors.sources import Vectors, VectorSource
 
 Documents = Iterable[Document]
 
 
 class TextEstimator(BaseEstimator):  # type: ignore[misc]
     """The parameters mean what they do for `textemd.wmd`. `n_jobs` is all cores by default."""
+
+    _pooled_to: int | None = None
 
     def __init__(
         self,
@@ -40,7 +41,7 @@ class TextEstimator(BaseEstimator):  # type: ignore[misc]
         self.n_jobs = n_jobs
 
     @property
-    def vectors_(self) -> WordVectors:
+    def vectors_(self) -> Vectors:
         """The vectors that `fit` chose or was given."""
         return self.encoder_.vectors
 
@@ -51,15 +52,17 @@ class TextEstimator(BaseEstimator):  # type: ignore[misc]
         return tags
 
     def _fit_corpus(self, documents: list[Document]) -> None:
-        encoder = Encoder.choose([documents], self.vectors, self.weighting, self.stop_words, self.norm)
-        corpus = encoder.encode_batch(documents, "X", fit=True)
+        encoder = Encoder.choose(
+            [documents], self.vectors, self.weighting, self.stop_words, self.norm, self._pooled_to
+        )
+        corpus = encoder.encode_batch(documents, "X", self.n_jobs, fit=True)
         if not corpus.longest:
             raise InputError("X has no words to fit on")
         self.encoder_, self.corpus_ = encoder, corpus
 
     def _encode(self, X: Documents) -> Corpus:
         check_is_fitted(self)
-        return self.encoder_.encode_batch(as_documents(X, "X"), "X")
+        return self.encoder_.encode_batch(as_documents(X, "X"), "X", self.n_jobs)
 
     def _neighbors(self, queries: Corpus, k: int) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
         """`nearest`, with empty documents at the greatest distance where no others are left."""

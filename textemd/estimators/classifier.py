@@ -11,6 +11,7 @@ from sklearn.base import ClassifierMixin
 from textemd.distance.corpus import Corpus
 from textemd.distance.explanation import WordFlow, explain_pair
 from textemd.estimators.base import Documents, TextEstimator, check_count
+from textemd.text.documents import Document, as_documents
 
 Floats = NDArray[np.float64]
 
@@ -46,10 +47,12 @@ class Decision:
 
 class TextClassifier(ClassifierMixin, TextEstimator):  # type: ignore[misc]
     classes_: NDArray[Any]
+    _pooled_to = 32
 
     def predict_proba(self, X: Documents) -> Floats:
         """(documents, classes), in the order of `classes_`."""
-        return self._probabilities(self._encode(X))
+        documents = as_documents(X, "X")
+        return self._probabilities(documents, self._encode(documents))
 
     def predict(self, X: Documents) -> NDArray[Any]:
         """The likeliest class of each document. Of tied classes, the first in `classes_`."""
@@ -67,9 +70,10 @@ class TextClassifier(ClassifierMixin, TextEstimator):  # type: ignore[misc]
         One `Decision` for a string, and a list of them for a list of documents.
         """
         check_count(top, "top")
-        queries = self._encode([X] if isinstance(X, str) else X)
+        documents = as_documents([X] if isinstance(X, str) else X, "X")
+        queries = self._encode(documents)
         decisions = []
-        for query, (probabilities, rows, weights) in enumerate(self._evidence(queries)):
+        for query, (probabilities, rows, weights) in enumerate(self._evidence(documents, queries)):
             strongest = [at for at in np.argsort(-weights, kind="stable")[:top] if weights[at] > 0]
             neighbors = [
                 self._neighbor(queries.take([query]), int(rows[at]), float(weights[at])) for at in strongest
@@ -80,11 +84,16 @@ class TextClassifier(ClassifierMixin, TextEstimator):  # type: ignore[misc]
 
     def _neighbor(self, query: Corpus, row: int, weight: float) -> Neighbor:
         plan = explain_pair(query, self.corpus_.take([row]), self.vectors_.name)
-        return Neighbor(row, self.classes_.tolist()[self.targets_[row]], weight, plan.distance, plan.flows)
+        return Neighbor(row, self._label_of(row), weight, plan.distance, plan.flows)
 
-    def _probabilities(self, queries: Corpus) -> Floats:
+    def _label_of(self, row: int) -> Any:
+        return self.classes_.tolist()[self.targets_[row]]
+
+    def _probabilities(self, documents: list[Document], queries: Corpus) -> Floats:
         raise NotImplementedError
 
-    def _evidence(self, queries: Corpus) -> Iterator[tuple[Floats, NDArray[np.int64], Floats]]:
+    def _evidence(
+        self, documents: list[Document], queries: Corpus
+    ) -> Iterator[tuple[Floats, NDArray[np.int64], Floats]]:
         """For each query: its probabilities, some training rows, and the weight of each."""
         raise NotImplementedError

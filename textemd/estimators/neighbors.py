@@ -13,7 +13,7 @@ from textemd.errors import InputError
 from textemd.estimators.base import Documents, check_count
 from textemd.estimators.classifier import Floats, TextClassifier
 from textemd.estimators.labels import encode_labels
-from textemd.text.documents import as_documents
+from textemd.text.documents import Document, as_documents
 from textemd.text.stop_words import StopWords
 from textemd.vectors.sources import VectorSource
 
@@ -69,10 +69,12 @@ class EMDNeighborsClassifier(TextClassifier):
         distances, rows = self._other_neighbors(k) if X is None else self._neighbors(queries, k)
         return (distances, rows) if return_distance else rows
 
-    def _probabilities(self, queries: Corpus) -> Floats:
+    def _probabilities(self, documents: list[Document], queries: Corpus) -> Floats:
         return self._vote(*nearest(queries, self.corpus_, self.n_neighbors_, self.n_jobs))[0]
 
-    def _evidence(self, queries: Corpus) -> Iterator[tuple[Floats, NDArray[np.int64], Floats]]:
+    def _evidence(
+        self, documents: list[Document], queries: Corpus
+    ) -> Iterator[tuple[Floats, NDArray[np.int64], Floats]]:
         distances, rows = nearest(queries, self.corpus_, self.n_neighbors_, self.n_jobs)
         probabilities, weights = self._vote(distances, rows)
         return zip(probabilities, rows, weights, strict=True)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any
 
 from textemd.errors import InputError
+from textemd.text.tokens import words
 
 Document = str | Sequence[str]
 """A string, which textemd tokenises, or a list of tokens, which it uses as given."""
@@ -38,3 +39,16 @@ def as_documents(documents: Any, name: str = "documents") -> list[Document]:
         document if type(document) is str else as_document(document, f"row {row} of {name}")
         for row, document in enumerate(documents)
     ]
+
+
+def check_tokens(tokens: Sequence[str], row: int) -> Sequence[str]:
+    try:
+        "".join(tokens)
+    except TypeError:
+        odd = next(token for token in tokens if not isinstance(token, str))
+        raise InputError(f"tokens must be strings, but document {row} holds {odd!r}") from None
+    return tokens
+
+
+def as_words(document: Document) -> Sequence[str]:
+    return words(document) if isinstance(document, str) else document

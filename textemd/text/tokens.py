@@ -48,6 +48,10 @@ def words(text: str) -> list[str]:
     return [text] if text.isalnum() else _TOKEN.findall(text)
 
 
+def has_words(text: str) -> bool:
+    return _TOKEN.search(text) is not None
+
+
 def normalize(word: str) -> str:
     """One spelling for all that read alike: lower case, composed, without invisible characters."""
     if word.isascii():

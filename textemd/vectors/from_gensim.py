@@ -10,8 +10,7 @@ import numpy as np
 from textemd.errors import InputError
 from textemd.optional import require
 from textemd.storage import State
-from textemd.text.documents import Document, as_documents
-from textemd.text.tokens import words as split_words
+from textemd.text.documents import Document, as_documents, as_words
 from textemd.vectors.table import Singles, WordVectors
 
 # Wrappers are kept, since each builds an index of spellings when it first meets raw text.
@@ -86,7 +85,7 @@ def read_fasttext(path: Path) -> WordVectors:
 
 def train(documents: Iterable[Document], dimensions: int, options: dict[str, Any]) -> WordVectors:
     longest = 10_000  # gensim ignores what comes after this many words in one sentence
-    texts = (split_words(text) if isinstance(text, str) else list(text) for text in as_documents(documents))
+    texts = (list(as_words(text)) for text in as_documents(documents))
     sentences = [text[at : at + longest] for text in texts for at in range(0, len(text), longest)]
     if not sentences:
         raise InputError("documents hold no words to train vectors on")

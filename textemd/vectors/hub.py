@@ -18,8 +18,12 @@ class HubModel(NamedTuple):
         repository, _, revision = source.removeprefix("hf:").partition("@")
         return cls(repository, revision or None)
 
+    @property
+    def name(self) -> str:
+        return f"hf:{self.repository}"
+
     def __str__(self) -> str:
-        return f"hf:{self.repository}" + (f"@{self.revision}" if self.revision else "")
+        return self.name + (f"@{self.revision}" if self.revision else "")
 
     def download(self, name: str) -> Path:
         """The cached file. At a pinned revision, only the first call needs the network."""

@@ -25,7 +25,6 @@ MULTILINGUAL = HubModel(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
 )
-_ENGLISH_NAME, _MULTILINGUAL_NAME = (f"hf:{model.repository}" for model in (ENGLISH, MULTILINGUAL))
 _TABLE_NAMES = ("word_embeddings.weight", "embedding.weight", "embeddings")
 
 
@@ -37,12 +36,7 @@ class PieceVectors(WordVectors):
         self.name = name
         self._definition = tokenizer
         self._matrix = np.ascontiguousarray(matrix, np.float32)
-        try:
-            editable = Tokenizer.from_str(tokenizer)
-            editable.padding = editable.truncation = None
-            self._tokenizer = editable.compile()
-        except Exception as error:  # the library raises plain Exception
-            raise InputError(f"the tokenizer of {name} cannot be read: {error}") from None
+        self._tokenizer = compile_tokenizer(tokenizer, name)
         if self._matrix.ndim != 2 or self._tokenizer.get_vocab_size() > len(self._matrix):
             raise InputError(f"{name} has more pieces in its tokenizer than rows in its table")
         # A bare word boundary, which comes before most Chinese and Japanese words, says nothing.
@@ -65,7 +59,7 @@ class PieceVectors(WordVectors):
         return word
 
     def lookup(self, words: Sequence[str]) -> Singles:
-        if is_english_only(self):
+        if self.name == ENGLISH.name:
             # Its tokenizer strips accents and spells other scripts out as nonsense.
             words = [word if word.isascii() else "" for word in words]
         texts = [self._prefix + word for word in words] if self._prefix else words
@@ -94,24 +88,26 @@ class PieceVectors(WordVectors):
         return (from_hub, (self.model,)) if self.model else (self.from_state, (self.state(),))
 
 
-def is_english_only(vectors: WordVectors) -> bool:
-    return vectors.name == _ENGLISH_NAME
-
-
-def is_multilingual(vectors: WordVectors) -> bool:
-    return vectors.name == _MULTILINGUAL_NAME
+def compile_tokenizer(definition: str, name: str) -> Any:
+    """The tokenizer of a tokenizer.json, set never to pad or cut."""
+    try:
+        editable = Tokenizer.from_str(definition)
+        editable.padding = editable.truncation = None
+        return editable.compile()
+    except Exception as error:  # the library raises plain Exception
+        raise InputError(f"the tokenizer of {name} cannot be read: {error}") from None
 
 
 @functools.cache
 def english_tokenizer() -> Any:
-    return Tokenizer.from_file(str(ENGLISH.download("tokenizer.json"))).compile()
+    return compile_tokenizer(ENGLISH.download("tokenizer.json").read_text("utf-8"), ENGLISH.name)
 
 
 @functools.cache
 def from_hub(model: HubModel) -> PieceVectors:
     if (pinned := model.pinned("tokenizer.json")) != model:
         return from_hub(pinned)
-    vectors = PieceVectors.read(model.download, f"hf:{model.repository}")
+    vectors = PieceVectors.read(model.download, model.name)
     vectors.model = model
     return vectors
 

@@ -57,7 +57,10 @@ class WordVectors:
         """Read a word2vec, GloVe or fastText file, a model's folder, or "hf:owner/name[@revision]"."""
         from textemd.vectors.sources import resolve
 
-        return resolve(source)
+        vectors = resolve(source)
+        if not isinstance(vectors, WordVectors):
+            raise InputError(f"{source} is an encoder, not a table of words; pass it as `vectors` directly")
+        return vectors
 
     @staticmethod
     def from_gensim(keyed_vectors: Any) -> "WordVectors":
