@@ -9,12 +9,12 @@ from typing import Annotated, NoReturn
 import typer
 
 import textemd
-from textemd.cli import classify, compare
+from textemd.cli import classify, compare, experiment
 from textemd.cli.messages import say, talking
 from textemd.errors import TextEMDError
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (classify.train, classify.predict, classify.evaluate, compare.compare):
+for command in (classify.train, classify.predict, classify.evaluate, compare.compare, experiment.experiment):
     app.command()(command)
 
 

@@ -20,6 +20,7 @@ def talking() -> Iterator[None]:
     """Show the library's notes, warnings and progress while a command runs."""
     logger, handler = logging.getLogger("textemd"), logging.StreamHandler(sys.stderr)
     logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
     try:
         with warnings.catch_warnings(), progress.reporting(_bar):
             warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")

@@ -25,8 +25,8 @@ class StopWordsChoice(StrEnum):
 Vectors = Annotated[
     str | None,
     typer.Option(
-        help="'english', 'multilingual', a vector file, a model's folder or hf:owner/name[@revision]. "
-        "By default the text's language decides."
+        help="'english', 'multilingual', 'contextual', 'cooccurrence', a vector file, "
+        "a model's folder or hf:owner/name[@revision]. By default the text's language decides."
     ),
 ]
 Weighting = Annotated[WeightingChoice | None, typer.Option(help="How much each word weighs.")]

@@ -1,11 +1,11 @@
 """Pictures of results."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from textemd.cli.options import check_output
+from textemd.drawing import drawing
 from textemd.errors import InputError
 from textemd.optional import require
 
@@ -21,18 +21,6 @@ def check_picture(path: Path | None, *inputs: Path | None) -> None:
         if path.suffix.lower() not in (".png", ".svg", ".pdf"):
             raise InputError(f"--plot {path} must end in .png, .svg or .pdf")
         require("matplotlib")
-
-
-@contextmanager
-def drawing(path: Path, width: float, height: float) -> Iterator[Any]:
-    """A figure that is saved to `path` afterwards. Users' words in it are never read as TeX."""
-    from textemd.storage import replacing
-
-    with require("matplotlib").rc_context({"text.parse_math": False}):
-        figure = require("matplotlib.figure").Figure((width, height), layout="constrained")
-        yield figure
-        with replacing(path) as file:
-            figure.savefig(file, format=path.suffix[1:].lower(), dpi=130)
 
 
 def draw_confusion(path: Path, classes: Sequence[str], counts: Any) -> None:

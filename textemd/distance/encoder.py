@@ -17,7 +17,7 @@ from textemd.storage import State
 from textemd.text.documents import Document, check_tokens
 from textemd.text.stop_words import StopWords, stop_list
 from textemd.text.tokens import has_words
-from textemd.vectors import sources
+from textemd.vectors import cooccurrence, sources
 from textemd.vectors.contextual import ContextualVectors
 from textemd.vectors.language import foreign_rows, mostly_english
 from textemd.vectors.pieces import MULTILINGUAL
@@ -52,6 +52,8 @@ class Encoder:
             raise InputError(f"weighting must be 'tf' or 'tfidf', not {weighting!r}")
         if vectors is None:
             vectors = "english" if all(map(mostly_english, documents)) else "multilingual"
+        elif isinstance(vectors, str) and vectors == sources.COOCCURRENCE:
+            vectors = cooccurrence.learn(list(chain.from_iterable(documents)))
         chosen = sources.resolve(vectors)
         if isinstance(stop_words, str) and stop_words == "auto":
             stop_words = isinstance(chosen, WordVectors) and chosen.name != MULTILINGUAL.name

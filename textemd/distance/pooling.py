@@ -26,7 +26,7 @@ def contextual_corpus(
     n_jobs: int | None,
 ) -> Corpus:
     """Encode documents and pool each to at most `longest` rows. Pieces of no weight are context only."""
-    sizes = [min(np.count_nonzero(each), longest or len(each)) for each in weights]
+    sizes = [min(int(np.count_nonzero(each)), longest or len(each)) for each in weights]
     starts = np.cumsum([0, *sizes], dtype=np.int64)
     vectors, masses = np.empty((starts[-1], encoder.dimensions), np.float32), np.empty(starts[-1])
     named = np.empty(starts[-1], np.int64)

@@ -53,8 +53,9 @@ class Calibration:
 
     @property
     def _log_priors(self) -> Floats:
-        logs: Floats = np.log(self.priors.clip(1e-6))
-        return logs - logs.mean()
+        logs = np.log(self.priors.clip(1e-6))
+        centred: Floats = logs - logs.mean()
+        return centred
 
     def _logits(self, scores: NDArray[Any]) -> Floats:
         slope, prior_slope, intercept = self.parameters

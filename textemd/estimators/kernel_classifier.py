@@ -48,6 +48,8 @@ class EMDKernelClassifier(TextClassifier):
     The other parameters mean what they do for `textemd.wmd`. `n_jobs` is all cores by default.
     """
 
+    targets_: NDArray[np.bool_]
+
     def __init__(
         self,
         vectors: VectorSource = None,
@@ -69,12 +71,12 @@ class EMDKernelClassifier(TextClassifier):
         if isinstance(self.kernels, str) or not self.kernels or not set(self.kernels) <= set(KERNELS):
             raise InputError(f"kernels must be a list of some of {listing(KERNELS)}, not {self.kernels!r}")
         documents = as_documents(X, "X")
-        membership = self._fit_labels(list(y) if isinstance(y, Iterator) else y, len(documents))
+        self._fit_labels(list(y) if isinstance(y, Iterator) else y, len(documents))
         self._fit_corpus(documents)
         words = [tuple(as_words(document)) for document in documents]
         # Copies become one document with their mean label, so leaving one out leaves out all.
-        self.rows_, copies, targets = _merge_copies(words, membership)
-        priors = membership.mean(axis=0)
+        self.rows_, copies, targets = _merge_copies(words, self.targets_)
+        priors = self.targets_.mean(axis=0)
         targets -= priors
 
         self._references: dict[str, Any] = {}
@@ -114,15 +116,14 @@ class EMDKernelClassifier(TextClassifier):
         tags.classifier_tags.multi_label = True
         return tags
 
-    def _fit_labels(self, y: Any, documents: int) -> NDArray[np.bool_]:
-        """Set the classes, and return the (documents, classes) matrix of who has which."""
+    def _fit_labels(self, y: Any, documents: int) -> None:
+        """`targets_` is the (documents, classes) matrix of who has which."""
         if is_multilabel(y):
             self.classes_, self.targets_, was_matrix = encode_label_sets(y, documents)
             self.form_ = "matrix" if was_matrix else "sets"
-            return self.targets_
-        self.classes_, places = encode_labels(y, documents)
-        self.targets_, self.form_ = places[:, None] == np.arange(len(self.classes_)), "label"
-        return self.targets_
+        else:
+            self.classes_, places = encode_labels(y, documents)
+            self.targets_, self.form_ = places[:, None] == np.arange(len(self.classes_)), "label"
 
     def _label_of(self, row: int) -> Any:
         labels = self.classes_[self.targets_[row]].tolist()
@@ -155,7 +156,7 @@ class EMDKernelClassifier(TextClassifier):
 
     def _reference(self, name: str, landmarks: Rows) -> Any:
         """The landmarks' view. It follows from the corpus, so it is not saved."""
-        references = vars(self).setdefault("_references", {})
+        references: dict[str, Any] = self.__dict__.setdefault("_references", {})
         if name not in references:
             references[name] = self._view(name, self.corpus_, self.rows_[landmarks])
         return references[name]
@@ -235,9 +236,11 @@ def _affordable_landmarks(corpus: Corpus, documents: int) -> int:
     """Short texts gain from every pair and can afford it. Long ones gain little from more than 1,000."""
     size = float(corpus.sizes.clip(max=views.SIGNATURE_WORDS).mean())
     # About a pair's microseconds on one core. A formula and not a clock, so that fits repeat.
-    price = 0.6 + 0.15 * size + 0.004 * size**2 + (0 if corpus.shared_words else 0.2 * size)
-    if corpus.sizes.mean() <= views.SIGNATURE_WORDS * 0.9:
-        if documents <= _DENSE_DOCUMENTS and documents**2 / 2 * price <= 170e6:
-            return documents
-        return int(np.clip(100e6 / (documents * price), 500, 3000))
-    return documents if documents <= 2000 else 1000
+    price = 0.6 + 0.15 * size + 0.004 * size**2
+    if corpus.sizes.mean() > views.SIGNATURE_WORDS * 0.9:
+        return documents if documents <= 2000 else 1000
+    # Contextual pairs cost twice as much, and their landmarks get twice the time.
+    whole = documents**2 / 2 * price * (1 if corpus.shared_words else 2)
+    if documents <= _DENSE_DOCUMENTS and whole <= 170e6:
+        return documents
+    return int(np.clip(100e6 / (documents * price), 500, 3000))

@@ -17,7 +17,7 @@ from textemd.text.documents import Document, as_documents
 from textemd.text.stop_words import StopWords
 from textemd.vectors.sources import VectorSource
 
-_CANDIDATES = (1, 3, 5, 7, 10, 15, 20, 30, 40)
+CANDIDATES = (1, 3, 5, 7, 10, 15, 20, 30, 40)
 _MOST_LEFT_OUT = 2000
 
 
@@ -70,38 +70,39 @@ class EMDNeighborsClassifier(TextClassifier):
         return (distances, rows) if return_distance else rows
 
     def _probabilities(self, documents: list[Document], queries: Corpus) -> Floats:
-        return self._vote(*nearest(queries, self.corpus_, self.n_neighbors_, self.n_jobs))[0]
+        return vote(*nearest(queries, self.corpus_, self.n_neighbors_, self.n_jobs), self.targets_)[0]
 
     def _evidence(
         self, documents: list[Document], queries: Corpus
     ) -> Iterator[tuple[Floats, NDArray[np.int64], Floats]]:
         distances, rows = nearest(queries, self.corpus_, self.n_neighbors_, self.n_jobs)
-        probabilities, weights = self._vote(distances, rows)
+        probabilities, weights = vote(distances, rows, self.targets_)
         return zip(probabilities, rows, weights, strict=True)
-
-    def _vote(self, distances: Floats, rows: NDArray[np.int64]) -> tuple[Floats, Floats]:
-        """Class probabilities, and the neighbours' weights. With no neighbours, the classes' shares."""
-        weights = vote_weights(distances)
-        votes = np.zeros((len(rows), len(self.classes_)))
-        np.add.at(votes, (np.arange(len(rows))[:, None], self.targets_[rows]), weights)
-        votes[rows[:, 0] < 0] = np.bincount(self.targets_) / len(self.targets_)
-        return votes, weights
 
     def _best_k(self) -> int:
         count = len(self.corpus_)
         left_out = np.random.default_rng(0).permutation(count)[:_MOST_LEFT_OUT]
-        candidates = [k for k in _CANDIDATES if k < max(count, 2)]
+        candidates = [k for k in CANDIDATES if k < max(count, 2)]
         queries = self.corpus_.take(left_out)
         distances, rows = nearest(queries, self.corpus_, candidates[-1], self.n_jobs, skip_twins=True)
 
         def hits(k: int) -> int:
-            votes, _ = self._vote(distances[:, :k], rows[:, :k])
+            votes, _ = vote(distances[:, :k], rows[:, :k], self.targets_)
             return int(np.sum(votes.argmax(axis=1) == self.targets_[left_out]))
 
         return max(candidates, key=hits)
 
 
-def vote_weights(distances: Floats) -> Floats:
+def vote(distances: Floats, rows: NDArray[np.int64], targets: NDArray[np.intp]) -> tuple[Floats, Floats]:
+    """Class probabilities, and the neighbours' weights. With no neighbours, the classes' shares."""
+    weights, shares = _vote_weights(distances), np.bincount(targets) / len(targets)
+    votes = np.zeros((len(rows), len(shares)))
+    np.add.at(votes, (np.arange(len(rows))[:, None], targets[rows]), weights)
+    votes[rows[:, 0] < 0] = shares
+    return votes, weights
+
+
+def _vote_weights(distances: Floats) -> Floats:
     """Weights that total 1 and fall linearly from the nearest to just past the farthest (Dudani).
 
     Inverse distances would be nearly equal, as texts' distances are. Exact matches vote alone.

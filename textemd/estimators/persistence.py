@@ -16,7 +16,7 @@ from textemd.estimators.kernel_classifier import EMDKernelClassifier
 from textemd.estimators.kernels import DistanceKernel, LexicalKernel
 from textemd.estimators.neighbors import EMDNeighborsClassifier
 from textemd.estimators.transformers import EMDDistances, EMDKernel, EMDNeighborsTransformer
-from textemd.vectors.sources import is_remote
+from textemd.vectors.sources import is_portable
 
 _ESTIMATORS = {
     estimator.__name__: estimator
@@ -45,7 +45,7 @@ def save(model: TextEstimator, path: storage.PathLike) -> None:
     parameters = model.get_params(deep=False)
     if not isinstance(parameters["stop_words"], str | bool | None):
         parameters["stop_words"] = sorted(parameters["stop_words"])
-    if not is_remote(parameters["vectors"]):
+    if not is_portable(parameters["vectors"]):
         del parameters["vectors"]  # the saved table takes its place
     fitted = {
         name: _plain(value)

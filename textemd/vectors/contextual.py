@@ -3,11 +3,13 @@
 import functools
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
+from textemd import threads
 from textemd.errors import InputError
 from textemd.optional import require
 from textemd.storage import State
@@ -72,6 +74,24 @@ class ContextualVectors:
                 for part, found in zip(parts, self._run(np.array(framed)), strict=True):
                     part[:] = found[start : start + length]
         return vectors
+
+    def sentence_vectors(self, texts: Sequence[str], n_jobs: int | None) -> Singles:
+        """As sentence-transformers makes them: the mean over the first window, at unit length."""
+        framed = [[*self._frame[:1], *pieces[:_WINDOW], *self._frame[1:]] for pieces in self.pieces(texts)]
+        by_length = sorted(range(len(texts)), key=lambda text: len(framed[text]))
+        batches = []
+        for length, group in groupby(by_length, lambda text: len(framed[text])):
+            alike = list(group)
+            batches += np.array_split(alike, -(-len(alike) * length // _BATCH))
+        found = threads.run(
+            lambda batch, _: self._run(np.array([framed[k] for k in batch])).mean(axis=1),
+            batches,
+            n_jobs,
+            "Encoding",
+        )
+        means: Singles = np.concatenate(found)[np.argsort(by_length)]
+        means /= np.linalg.norm(means, axis=1, keepdims=True)
+        return means
 
     def _run(self, ids: Any) -> Any:
         ids = ids.astype(np.int64)

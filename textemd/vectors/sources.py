@@ -20,6 +20,7 @@ _ALIASES = {
     "multilingual": str(pieces.MULTILINGUAL),
     "contextual": f"contextual:{contextual.ENCODER}",
 }
+COOCCURRENCE = "cooccurrence"  # learned from the documents, so `resolve` cannot give it
 ENGLISH_ONLY = {pieces.ENGLISH.name, f"contextual:{contextual.ENCODER.name}"}
 
 
@@ -42,11 +43,11 @@ def resolve(source: VectorSource) -> Vectors:
     return _read(path, in_context, tuple((part.stat().st_mtime_ns, part.stat().st_size) for part in parts))
 
 
-def is_remote(source: VectorSource) -> bool:
+def is_portable(source: VectorSource) -> bool:
     """Whether `source` means the same on any machine."""
     if not isinstance(source, str):
         return source is None
-    return source in _ALIASES or source.removeprefix("contextual:").startswith("hf:")
+    return source in (*_ALIASES, COOCCURRENCE) or source.removeprefix("contextual:").startswith("hf:")
 
 
 @functools.lru_cache(maxsize=2)
