@@ -32,6 +32,13 @@ def _matrix(documents: list[str]) -> float:
     return timed(lambda: te.pairwise_wmd(documents))[0]
 
 
+def _predict_one() -> float:
+    with tempfile.NamedTemporaryFile() as file:
+        te.save(te.EMDKernelClassifier().fit(*zip(*texts("r8", "train"), strict=True)), file.name)
+        model = te.load(file.name)
+    return timed(lambda: [model.predict([text]) for text in _raw("r8", "test")[:100]])[0] / 100
+
+
 JOBS = {
     "First call, compiling": lambda: timed(lambda: te.wmd("cat", "dog"))[0],
     "10 nearest, r8: 5,485 documents, 1,000 queries": lambda: _search(
@@ -47,6 +54,7 @@ JOBS = {
     "The same, each 10 of r8's joined": lambda: _matrix(_joined(_raw("r8", "train"), 200, 10)),
     "pairwise_wmd, banking77: 500 documents (2 MB result)": lambda: _matrix(_raw("banking77", "train")[:500]),
     "The same, 5,000 documents (200 MB result)": lambda: _matrix(_raw("banking77", "train")[:5000]),
+    "Kernel classifier on r8, loaded: one prediction (memory is that of fitting)": _predict_one,
 }
 
 
@@ -63,4 +71,4 @@ def report() -> None:
     print("\n| Work | Time | Peak memory of the process |\n|---|--:|--:|")
     for name in JOBS:
         seconds, megabytes = in_new_process(_measure, name)
-        print(f"| {name} | {seconds:,.2f} s | {megabytes:,.0f} MB |", flush=True)
+        print(f"| {name} | {seconds:,.3g} s | {megabytes:,.0f} MB |", flush=True)

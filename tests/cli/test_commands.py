@@ -12,8 +12,12 @@ import textemd as te
 pytestmark = pytest.mark.filterwarnings("default::textemd.errors.TextEMDWarning")
 
 
-def test_train_predict_and_evaluate_agree(run, sample):
-    assert run("train", "sample/train.csv", "-o", "model").status == 0
+@pytest.mark.parametrize(
+    ("method", "kind"), [([], te.EMDKernelClassifier), (["--method", "knn"], te.EMDNeighborsClassifier)]
+)
+def test_train_predict_and_evaluate_agree(run, sample, method, kind):
+    assert run("train", "sample/train.csv", "-o", "model", *method).status == 0
+    assert isinstance(te.load("model"), kind)
     rows = list(
         csv.DictReader(io.StringIO(run("predict", "model", "sample/test.csv", "--format", "csv").out))
     )
@@ -21,7 +25,9 @@ def test_train_predict_and_evaluate_agree(run, sample):
     accuracy = sum(row["label"] == label for row, label in zip(rows, sample[3], strict=True)) / len(rows)
     assert accuracy >= 0.9
     for arguments in (["sample"], ["sample/train.csv", "sample/test.csv"], ["model", "sample/test.csv"]):
-        assert json.loads(run("evaluate", *arguments, "--format", "json").out)["accuracy"] == accuracy
+        assert (
+            json.loads(run("evaluate", *arguments, *method, "--format", "json").out)["accuracy"] == accuracy
+        )
 
 
 def test_evaluate_cross_validates_and_draws(run):
@@ -39,6 +45,21 @@ def test_labels_come_back_as_typed_and_formulas_do_not_run(run):
         ("-1", "bad film"),
         ("'=A1", "'=1+1"),
     ]
+
+
+def test_several_labels_in_a_cell(run, sample):
+    pairs = list(zip(*sample[:2], strict=True))
+    rows = [(f"{a}. {b}", f"{x}|{y}") for (a, x), (b, y) in zip(pairs, pairs[5:], strict=False)] + pairs
+    with Path("data.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("text", "label"), *rows])
+    run("train", "data.csv", "-o", "model", "--label-separator", "|")
+    Path("new.txt").write_text("My parcel never arrived and I want a refund of the payment\n")
+    assert json.loads(run("predict", "model", "new.txt", "--format", "json").out)[0]["label"] == [
+        "billing",
+        "delivery",
+    ]
+    scores = json.loads(run("evaluate", "data.csv", "--label-separator", "|", "--format", "json").out)
+    assert [row["label"] for row in scores["classes"]] == sorted(set(sample[1]))
 
 
 def test_an_empty_row_is_named_and_keeps_its_place(run):
@@ -70,6 +91,7 @@ def test_compare_takes_files_and_texts(run):
         ("train sample -o model --encoding klingon", "klingon"),
         ("train sample -o model --jobs 0", "--jobs"),
         ("train sample", "--output"),
+        ("train sample -o model --method kernel -k 3", "--method knn"),
         ("predict sample/train.csv sample/test.csv", "not a textemd model"),
         ("evaluate sample --plot picture.doc", "must end in"),
         ("compare missing.txt words", "missing.txt: no such file"),

@@ -20,7 +20,7 @@ from sklearn.svm import SVC
 
 import textemd as te
 
-CLASSIFIERS = [te.EMDNeighborsClassifier]
+CLASSIFIERS = [te.EMDNeighborsClassifier, te.EMDKernelClassifier]
 ESTIMATORS = [*CLASSIFIERS, te.EMDDistances, te.EMDKernel, te.EMDNeighborsTransformer]
 
 

@@ -125,3 +125,11 @@ def test_raw_text_finds_capitalised_words_but_token_lists_are_as_given():
     vectors = te.WordVectors(["Paris", "iPhone"], [[1, 0], [1, 1]])
     assert te.wmd("PARIS", "iphone", vectors) == pytest.approx(0.765367)
     assert te.wmd(["paris"], ["iPhone"], vectors) == pytest.approx(2**0.5)
+
+
+def test_cooccurrence_vectors_come_from_the_training_documents():
+    X = ["tea milk", "tea milk sugar", "oil gas", "gas oil sugar"]
+    model = te.EMDDistances("cooccurrence").fit(X)
+    assert te.wmd("tea", "milk", model.vectors_) == pytest.approx(0, abs=1e-6)
+    assert te.wmd("tea", "oil", model.vectors_) == pytest.approx(2**0.5)
+    assert 0.5 < te.wmd("tea", "sugar", model.vectors_) < 1.3

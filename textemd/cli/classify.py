@@ -1,6 +1,7 @@
 """`textemd train`, `predict` and `evaluate`."""
 
 import zipfile
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -15,21 +16,39 @@ if TYPE_CHECKING:
     from textemd.readers.datasets import Dataset
 
 Data = Annotated[Path, typer.Argument(help="CSV, TSV or JSON Lines (gzipped too), or a folder per class.")]
+
+
+class MethodChoice(StrEnum):
+    KERNEL = "kernel"
+    KNN = "knn"
+
+
+Method = Annotated[
+    MethodChoice | None,
+    typer.Option(help="A kernel machine (the default, and more accurate) or nearest neighbours."),
+]
+LabelSeparator = Annotated[
+    str | None, typer.Option(help="What parts the labels, if a cell may hold several.")
+]
 Neighbors = Annotated[
     int | None,
-    typer.Option("--neighbors", "-k", min=1, help="How many neighbours vote. By default it is tuned."),
+    typer.Option(
+        "--neighbors", "-k", min=1, help="Use nearest neighbours, this many. By default k is tuned."
+    ),
 ]
 
 
 def train(
     data: Data,
     model: Annotated[Path, typer.Option("--output", "-o", help="Where to save the model.")],
+    method: Method = None,
     neighbors: Neighbors = None,
     vectors: options.Vectors = None,
     weighting: options.Weighting = None,
     stop_words: options.StopWords = None,
     text_column: options.TextColumn = "text",
     label_column: options.LabelColumn = "label",
+    label_separator: LabelSeparator = None,
     encoding: options.Encoding = None,
     jobs: options.Jobs = None,
 ) -> None:
@@ -38,8 +57,8 @@ def train(
 
     options.check_output(model, data)
     path, _ = find_split(data) or (data, None)
-    dataset = read_dataset(path, Layout(text_column, label_column, encoding))
-    classifier = _classifier(neighbors, jobs, options.text_settings(vectors, weighting, stop_words))
+    dataset = read_dataset(path, Layout(text_column, label_column, encoding, label_separator))
+    classifier = _classifier(method, neighbors, jobs, options.text_settings(vectors, weighting, stop_words))
     textemd.save(_fit(classifier, dataset), model)
     say(
         f"Saved {model}: {len(dataset.texts):,} documents, {len(classifier.classes_)} classes, "
@@ -65,7 +84,7 @@ def predict(
     dataset = read_dataset(data, Layout(text_column, encoding=encoding), labelled=False)
     with rows_named(dataset.name, dataset.places):
         probabilities = classifier.predict_proba(dataset.texts)
-    labels = classifier.classes_[probabilities.argmax(axis=1)].tolist()
+    labels = classifier.decide(probabilities).tolist()
     column, origins = ("file", dataset.places) if data.is_dir() else ("text", dataset.texts)
     rows = [
         {"label": label, "probability": probability, column: origin}
@@ -86,12 +105,14 @@ def evaluate(
     plot: Annotated[
         Path | None, typer.Option(help="Draw the confusion matrix to this .png, .svg or .pdf.")
     ] = None,
+    method: Method = None,
     neighbors: Neighbors = None,
     vectors: options.Vectors = None,
     weighting: options.Weighting = None,
     stop_words: options.StopWords = None,
     text_column: options.TextColumn = "text",
     label_column: options.LabelColumn = "label",
+    label_separator: LabelSeparator = None,
     encoding: options.Encoding = None,
     jobs: options.Jobs = None,
     format: options.OutputFormat = output.Format.TABLE,
@@ -101,17 +122,17 @@ def evaluate(
     from textemd.readers.datasets import Layout, find_split, read_dataset
 
     pictures.check_picture(plot, data, test)
-    layout = Layout(text_column, label_column, encoding)
+    layout = Layout(text_column, label_column, encoding, label_separator)
     if split := find_split(data):
         data, test = split[0], test or split[1]
-    classifier = _classifier(neighbors, jobs, options.text_settings(vectors, weighting, stop_words))
-    truth: list[str] = []
-    predicted: list[str] = []
+    classifier = _classifier(method, neighbors, jobs, options.text_settings(vectors, weighting, stop_words))
+    truth: list[Any] = []
+    predicted: list[Any] = []
 
     def try_on(fitted: Any, dataset: "Dataset") -> None:
         truth.extend(dataset.labels)
         with rows_named(dataset.name, dataset.places):
-            predicted.extend(map(str, fitted.predict(dataset.texts)))
+            predicted.extend(fitted.predict(dataset.texts).tolist())
 
     if test:
         unseen = read_dataset(test, layout)
@@ -142,8 +163,14 @@ def evaluate(
     output.write(format, rows if format is output.Format.CSV else scores.classes, document, summary)
 
 
-def _classifier(neighbors: int | None, jobs: int | None, settings: dict[str, Any]) -> Any:
-    return textemd.EMDNeighborsClassifier(neighbors, n_jobs=jobs, **settings)
+def _classifier(
+    method: MethodChoice | None, neighbors: int | None, jobs: int | None, settings: dict[str, Any]
+) -> Any:
+    if neighbors and method is MethodChoice.KERNEL:
+        raise InputError("--neighbors goes with --method knn")
+    if neighbors or method is MethodChoice.KNN:
+        return textemd.EMDNeighborsClassifier(neighbors, n_jobs=jobs, **settings)
+    return textemd.EMDKernelClassifier(n_jobs=jobs, **settings)
 
 
 def _fit(classifier: Any, dataset: "Dataset") -> Any:
@@ -163,4 +190,5 @@ def _load(path: Path, jobs: int | None) -> Any:
 
 
 def _describe(classifier: Any) -> str:
-    return f"{classifier.n_neighbors_} neighbours, {classifier.vectors_.name}"
+    method = f"k = {classifier.n_neighbors_}" if hasattr(classifier, "n_neighbors_") else "EMD kernel"
+    return f"{method}, {classifier.vectors_.name}"

@@ -42,8 +42,13 @@ def as_csv(rows: Rows) -> str:
     return text.getvalue()
 
 
+def _joined(value: object) -> object:
+    return "; ".join(map(str, value)) if isinstance(value, tuple | list) else value
+
+
 def _inert(value: object) -> object:
     """Keep a spreadsheet from taking text for a formula. Plain numbers such as -1 are safe."""
+    value = _joined(value)
     risky = isinstance(value, str) and (value.lstrip()[:1] in tuple("=+-@") or value[:1] in ("\t", "\r"))
     return f"'{value}" if risky and not _NUMBER.fullmatch(str(value)) else value
 
@@ -64,5 +69,5 @@ def _as_table(rows: Rows) -> str:
 def _cell(column: str, value: object) -> str:
     if isinstance(value, float):
         return f"{value:.3f}"
-    text = _CONTROL.sub(" ", "" if value is None else str(value))
+    text = _CONTROL.sub(" ", "" if value is None else str(_joined(value)))
     return text[: _WIDEST_TEXT - 3] + "..." if column == "text" and len(text) > _WIDEST_TEXT else text

@@ -55,9 +55,11 @@ class TextClassifier(ClassifierMixin, TextEstimator):  # type: ignore[misc]
         return self._probabilities(documents, self._encode(documents))
 
     def predict(self, X: Documents) -> NDArray[Any]:
-        """The likeliest class of each document. Of tied classes, the first in `classes_`."""
-        likeliest = self.predict_proba(X).argmax(axis=1)
-        labels: NDArray[Any] = self.classes_[likeliest]
+        return self.decide(self.predict_proba(X))
+
+    def decide(self, probabilities: Floats) -> NDArray[Any]:
+        """The predictions that follow from `predict_proba`. Of tied classes, the first in `classes_`."""
+        labels: NDArray[Any] = self.classes_[probabilities.argmax(axis=1)]
         return labels
 
     @overload

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn import metrics
 from sklearn.model_selection import StratifiedKFold
+from sklearn.preprocessing import MultiLabelBinarizer
 
 from textemd.errors import InputError
+from textemd.estimators.labels import label_set
 
 _FOLDS = 5
 _PLENTY = 2000  # documents, from which one fold is measure enough
@@ -24,26 +25,29 @@ class Scores:
     confusion: NDArray[np.int64]  # (true, predicted)
 
 
-def score(truth: Sequence[str], predicted: Sequence[str]) -> Scores:
-    labels = sorted({*truth, *predicted})
-    precision, recall, f1, support = metrics.precision_recall_fscore_support(
-        truth, predicted, labels=labels, zero_division=0
-    )
+def score(truth: Sequence[Any], predicted: Sequence[Any]) -> Scores:
+    """Each item is a label or a tuple of them. A document is right only if all its labels are."""
+    sets = [[set(map(str, label_set(labels))) for labels in side] for side in (truth, predicted)]
+    binarizer = MultiLabelBinarizer(sparse_output=True).fit(sets[0] + sets[1])
+    labels, (true, found) = binarizer.classes_.tolist(), map(binarizer.transform, sets)
+    confusion = (true.T @ found).toarray()
+    hits, support, claimed = confusion.diagonal(), true.sum(axis=0).A1, found.sum(axis=0).A1
+    precision, recall, f1 = hits / claimed.clip(1), hits / support.clip(1), 2 * hits / (claimed + support)
     columns = zip(labels, precision.tolist(), recall.tolist(), f1.tolist(), map(int, support), strict=True)
     return Scores(
-        float(metrics.accuracy_score(truth, predicted)),
+        float(np.mean([a == b for a, b in zip(*sets, strict=True)])),
         float(f1.mean()),
         [dict(zip(("label", "precision", "recall", "f1", "documents"), row, strict=True)) for row in columns],
-        metrics.confusion_matrix(truth, predicted, labels=labels),
+        confusion,
     )
 
 
-def held_out_folds(texts: Sequence[str], labels: Sequence[str]) -> list[tuple[list[int], list[int]]]:
+def held_out_folds(texts: Sequence[str], labels: Sequence[Any]) -> list[tuple[list[int], list[int]]]:
     """Rows to fit on and rows to test, stratified. Copies of a text stay on one side."""
     first_copy: dict[str, int] = {}
     originals = np.array([first_copy.setdefault(text, row) for row, text in enumerate(texts)])
     distinct = np.unique(originals)
-    strata = np.unique(labels, return_inverse=True)[1][distinct]
+    strata = np.unique(list(map(str, labels)), return_inverse=True)[1][distinct]
     folds = min(_FOLDS, int(np.bincount(strata).max()))
     if folds < 2:
         raise InputError("no label has two different texts, so none can be held out; give test data too")

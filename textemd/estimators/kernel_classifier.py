@@ -10,13 +10,13 @@ from textemd.distance.corpus import Corpus
 from textemd.distance.encoder import Weighting
 from textemd.distance.ground import Singles
 from textemd.distance.search import distance_matrix, nearest
-from textemd.errors import InputError, listing
+from textemd.errors import InputError, LimitError, listing
 from textemd.estimators import ridge, views
 from textemd.estimators.base import Documents, check_count
 from textemd.estimators.calibration import Calibration
 from textemd.estimators.classifier import Floats, TextClassifier
 from textemd.estimators.kernels import DistanceKernel, LexicalKernel, Rows
-from textemd.estimators.labels import encode_label_sets, encode_labels, is_multilabel
+from textemd.estimators.labels import encode_label_sets, encode_labels, is_multilabel, label_set
 from textemd.text.documents import Document, as_documents, as_words
 from textemd.text.stop_words import StopWords
 from textemd.vectors.sources import VectorSource
@@ -29,6 +29,7 @@ _TUNING_DOCUMENTS = 3000
 _DENSE_DOCUMENTS = 12_000  # up to here a whole matrix is kept
 _CENTROID_LANDMARKS = 2500
 _PREDICTION_CELLS = 20_000_000
+_MOST_TARGETS = 100_000_000
 _EXPLAINING = 50  # nearest documents
 
 
@@ -92,23 +93,25 @@ class EMDKernelClassifier(TextClassifier):
             kernel.coefficients = to_coefficients[name](self.dual_ * np.float32(self.weights_[name]))
         return self
 
-    def predict(self, X: Documents) -> NDArray[Any]:
-        """The likeliest class of each document or, after several labels, all that are likelier than not."""
-        if self.__dict__.get("form_", "label") == "label":
-            return super().predict(X)
-        chosen = self.predict_proba(X) > 0.5
+    def decide(self, probabilities: Floats) -> NDArray[Any]:
+        """With several labels a document: all that are likelier than not, in the form of `y`.
+
+        If every training document had a label, so does every prediction.
+        """
+        if self.form_ == "label":
+            return super().decide(probabilities)
+        chosen = probabilities > 0.5
+        if self.targets_.any(axis=1).all():
+            chosen[np.arange(len(chosen)), probabilities.argmax(axis=1)] = True
         if self.form_ == "matrix":
             return chosen.astype(int)
         return np.fromiter((tuple(self.classes_[row].tolist()) for row in chosen), object, len(chosen))
 
     def score(self, X: Documents, y: Any, sample_weight: Any = None) -> float:
         """The share of documents whose label, or whole set of labels, is right."""
-        if self.__dict__.get("form_") != "sets":
+        if getattr(self, "form_", None) != "sets":
             return float(super().score(X, y, sample_weight))
-        right = [
-            set(found) == set(np.ravel([*labels] if isinstance(labels, set | frozenset) else labels).tolist())
-            for found, labels in zip(self.predict(X), y, strict=True)
-        ]
+        right = [set(found) == label_set(labels) for found, labels in zip(self.predict(X), y, strict=True)]
         return float(np.average(right, weights=sample_weight))
 
     def __sklearn_tags__(self) -> Any:
@@ -123,6 +126,11 @@ class EMDKernelClassifier(TextClassifier):
             self.form_ = "matrix" if was_matrix else "sets"
         else:
             self.classes_, places = encode_labels(y, documents)
+            if documents * len(self.classes_) > _MOST_TARGETS:
+                raise LimitError(
+                    f"{documents:,} documents in {len(self.classes_):,} classes is past the limit of "
+                    f"{_MOST_TARGETS:,} for their product; check the labels, or use nearest neighbours"
+                )
             self.targets_, self.form_ = places[:, None] == np.arange(len(self.classes_)), "label"
 
     def _label_of(self, row: int) -> Any:

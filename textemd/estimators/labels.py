@@ -49,12 +49,14 @@ def encode_label_sets(y: Any, documents: int) -> tuple[NDArray[Any], NDArray[np.
             raise InputError("y has several columns, so it must hold only 0 and 1")
         return np.arange(matrix.shape[1]), matrix.astype(bool), True
     binarizer = MultiLabelBinarizer()
-    matrix = binarizer.fit_transform(
-        [labels if isinstance(labels, _COLLECTIONS) else [labels] for labels in y]
-    )
+    matrix = binarizer.fit_transform(list(map(label_set, y)))
     if not matrix.any():
         raise InputError("y has no labels")
     return binarizer.classes_, matrix.astype(bool), False
+
+
+def label_set(labels: Any) -> set[Any]:
+    return set(labels) if isinstance(labels, _COLLECTIONS) else {labels}
 
 
 def _is_nested_matrix(y: Any) -> bool:

@@ -13,7 +13,7 @@ from typing import Any
 
 import platformdirs
 
-from textemd.errors import UnavailableError
+from textemd.errors import InputError, UnavailableError
 from textemd.estimators.evaluation import held_out_folds
 from textemd.readers.datasets import Dataset, Layout, find_split, read_dataset
 
@@ -39,6 +39,8 @@ def read_corpus(name: str, path: Path, test: Path | None, layout: Layout) -> Lab
         return _from_manifest(name, path)
     path, found = find_split(path) or (path, None)
     train = read_dataset(path, layout)
+    if not isinstance(train.labels[0], str):
+        raise InputError(f"{path} has several labels a document, and experiments take one")
     if test := test or found:
         return LabelledCorpus(name, train, read_dataset(test, layout))
     kept, held_out = held_out_folds(train.texts, train.labels)[0]

@@ -101,5 +101,5 @@ class _Announcer(numba.core.event.Listener):  # type: ignore[misc]
 
 @functools.cache
 def _announce() -> None:
-    again = "This happens once" if _cache_folder() else "Set NUMBA_CACHE_DIR to keep the result"
+    again = "Each is compiled only once" if _cache_folder() else "Set NUMBA_CACHE_DIR to keep the result"
     logging.getLogger("textemd").warning("Compiling textemd's kernels for this machine. %s.", again)

@@ -21,13 +21,14 @@ class Layout:
     text_column: str = "text"
     label_column: str = "label"
     encoding: str | None = None
+    label_separator: str | None = None  # where a cell may hold several labels
 
 
 @dataclass(frozen=True)
 class Dataset:
     name: str
     texts: list[str]
-    labels: list[str]  # empty unless asked for
+    labels: list[Any]  # all strings, or all tuples of them; empty unless asked for
     places: list[str]  # for people: "line 12", or a file's name
 
     def take(self, rows: Sequence[int]) -> "Dataset":
@@ -46,7 +47,7 @@ def read_dataset(path: Path, layout: Layout = Layout(), *, labelled: bool = True
         rows = _read_rows(path, name, layout, labelled)
         places = [f"line {line}" for line, _ in rows]
         texts = [_text(values[0], f"{name}, line {line}") for line, values in rows]
-        labels = [_label(values[1], f"{name}, line {line}") for line, values in rows if labelled]
+        labels = _labels(rows, layout.label_separator, name) if labelled else []
         dataset = Dataset(name, texts, labels, places)
     if not dataset.texts:
         raise InputError(f"{name} holds no documents")
@@ -98,6 +99,21 @@ def _text(value: Any, place: str) -> str:
     if value is not None and not isinstance(value, str):
         raise InputError(f"{place}: the text must be a string, not {json.dumps(value)[:60]}")
     return value or ""
+
+
+def _labels(rows: list[Row], separator: str | None, name: str) -> list[Any]:
+    if not separator and not any(isinstance(values[1], list) for _, values in rows):
+        return [_label(values[1], f"{name}, line {line}") for line, values in rows]
+
+    def split(value: Any) -> list[Any]:
+        if separator and isinstance(value, str):
+            return [part for part in value.split(separator) if part.strip()]
+        return value if isinstance(value, list) else [value]
+
+    return [
+        tuple(sorted({_label(part, f"{name}, line {line}") for part in split(values[1])}))
+        for line, values in rows
+    ]
 
 
 def _label(value: Any, place: str) -> str:

@@ -120,7 +120,8 @@ def _without_huge_costs(plan: Plan, supply: Floats, demand: Floats, cost: Floats
     """
     used = cost[plan.arcs[:2]].max()
     cap = used + (used - cost.min()) * sum(cost.shape) + abs(used)
-    if np.abs(plan._basis[_POTENTIAL]).max() <= 16 * abs(cap) or cost.max() <= cap:
+    drowned = np.abs(plan._basis[_POTENTIAL]).max() > 16 * abs(cap)
+    if not (drowned and cost.min() < cap < cost.max()):
         return plan
     finer = _solve_regular(supply, demand, np.minimum(cost, cap))
     return finer if finer and cost[finer.arcs[:2]].max() <= cap else plan

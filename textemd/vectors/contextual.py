@@ -48,6 +48,7 @@ class ContextualVectors:
         return cls(file("tokenizer.json").read_text("utf-8"), file("onnx/model.onnx").read_bytes(), name)
 
     def pieces(self, texts: Sequence[str]) -> list[list[int]]:
+        texts = [text.encode(errors="replace").decode() for text in texts]  # JSON can hold half an emoji
         encodings = self._tokenizer.encode_batch(texts, add_special_tokens=False, encode_special_tokens=True)
         return [encoding.ids for encoding in encodings]
 
