@@ -42,6 +42,10 @@ def decompressed(path: Path) -> Iterator[IO[bytes]]:
 def replacing(path: PathLike) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` once it is complete and on disk."""
     target = Path(path).resolve()
+    if target.exists() and not target.is_file():  # a device or a pipe must not be replaced
+        with target.open("wb") as stream:
+            yield stream
+        return
     draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}.part")
     try:
         with draft.open("xb") as file:

@@ -24,10 +24,12 @@ def test_train_predict_and_evaluate_agree(run, sample, method, kind):
     assert [row["text"] for row in rows] == sample[2]
     accuracy = sum(row["label"] == label for row, label in zip(rows, sample[3], strict=True)) / len(rows)
     assert accuracy >= 0.9
-    for arguments in (["sample"], ["sample/train.csv", "sample/test.csv"], ["model", "sample/test.csv"]):
-        assert (
-            json.loads(run("evaluate", *arguments, *method, "--format", "json").out)["accuracy"] == accuracy
-        )
+    for arguments in (
+        ["sample", *method],
+        ["sample/train.csv", "sample/test.csv", *method],
+        ["model", "sample/test.csv"],
+    ):
+        assert json.loads(run("evaluate", *arguments, "--format", "json").out)["accuracy"] == accuracy
 
 
 def test_evaluate_cross_validates_and_draws(run):

@@ -60,7 +60,8 @@ def test_grid_search_in_processes(kind, sample):
     np.testing.assert_array_equal(one["mean_test_score"], two["mean_test_score"])
 
 
-def test_clone_shares_the_vectors(abc):
+def test_clone_shares_the_vectors(abc, keyed_vectors):
+    assert clone(te.EMDDistances(keyed_vectors)).vectors is keyed_vectors
     assert clone(te.EMDDistances(abc)).vectors is abc
 
 

@@ -77,7 +77,7 @@ def test_probabilities_are_calibrated_on_unbalanced_classes(keyed_vectors):
     probabilities = model.predict_proba(X)
     np.testing.assert_allclose(probabilities.mean(axis=0), shares, atol=0.04)
     assert probabilities.max(axis=1).mean() == pytest.approx(model.score(X, y), abs=0.04)
-    assert np.mean(model.predict(X)[y == 2] == 2) > 0.1
+    assert probabilities[y == 2, 2].mean() > 1.5 * probabilities[y != 2, 2].mean()
 
 
 def test_landmarks_stay_close_to_the_whole_matrix(keyed_vectors, monkeypatch):

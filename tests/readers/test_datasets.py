@@ -62,6 +62,19 @@ def test_tsv_with_bare_quote_marks(tmp_path):
     ]
 
 
+def test_bare_quote_marks_do_not_join_rows(tmp_path):
+    assert read(tmp_path, 'text\tlabel\n"open\ta\nfine\tb\nscreen 12"\tc\n', "d.tsv").labels == [
+        "a",
+        "b",
+        "c",
+    ]
+
+
+def test_a_data_row_is_not_taken_for_the_header(tmp_path):
+    with pytest.raises(te.InputError, match="no column 'text'"):
+        read(tmp_path, "message,channel\nhi,email\nlate,text\nrefund,phone\n", labelled=False)
+
+
 def test_unlabelled_rows_keep_their_places(tmp_path):
     assert read(tmp_path, 'text\none, two\n""\nthree\n', labelled=False).texts == ["one, two", "", "three"]
     assert read(tmp_path, "one\r\n\r\nthree\r\n", "d.txt", labelled=False).texts == ["one", "", "three"]

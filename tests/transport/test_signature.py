@@ -48,6 +48,11 @@ def test_features_can_be_anything_under_a_callable():
     assert te.emd(Signature(["ab", "c"]), Signature(["abcd", "e"]), lambda a, b: abs(len(a) - len(b))) == 1
 
 
+def test_whole_numbers_stay_usable_as_indices():
+    costs = np.array([[0, 5, 1], [9, 2, 9]])
+    assert te.emd(Signature([0, 1]), Signature([1, 2]), lambda i, j: costs[i, j]) == pytest.approx(1.5)
+
+
 def test_kullback_leibler():
     p, q = Signature([[0.9, 0.1]]), Signature([[0.5, 0.5]])
     assert te.emd(p, q, "kl") == pytest.approx(stats.entropy([0.9, 0.1], [0.5, 0.5]))
@@ -86,7 +91,10 @@ def test_fifty_thousand_a_side_is_refused_at_once():
     [
         (lambda: Signature([]), "features"),
         (lambda: Signature([1, np.nan]), "features must be finite"),
-        (lambda: Signature([[1], [1, 2]]), "same length"),
+        (
+            lambda: te.emd(Signature([[1], [1, 2]]), Signature([1])),
+            "p's features must be an array of numbers",
+        ),
         (lambda: Signature([1, 2], [1]), "weights must have shape"),
         (lambda: Signature([1], [-1]), "weights must be zero or more"),
         (lambda: te.emd([1], Signature([1])), "p must be a Signature"),

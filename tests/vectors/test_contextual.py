@@ -32,11 +32,15 @@ def test_word_order_counts():
     assert te.wmd("dog bites man", "dog bites man", "contextual") == pytest.approx(0, abs=1e-6)
 
 
+def test_emoji_differ():
+    assert te.wmd("great film 😀", "great film 😡", "contextual") > 0.1
+
+
 def test_text_past_the_window_is_covered(sample):
     long = ". ".join(sample[0])
-    flows = te.explain(long + ". A giraffe", "zoo", "contextual").flows
+    flows = te.explain(long + ". A tiger", "zoo", "contextual").flows
     assert len(flows) > 512
-    assert "##ffe" in {flow.source for flow in flows}
+    assert "tiger" in {flow.source for flow in flows}
 
 
 def test_pooling_keeps_the_mass_and_the_centroid(sample):

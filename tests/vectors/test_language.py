@@ -13,3 +13,7 @@ def test_other_languages_are_noticed(text):
 @pytest.mark.parametrize("text", ["cat", "myocardial infarction", "I love this café", "😀", "12", ""])
 def test_short_english_is_not_taken_for_another_language(text):
     assert not is_foreign(text)
+
+
+def test_an_english_header_does_not_hide_the_body():
+    assert is_foreign("This is the summary of the report. " * 15 + "Это основной текст отчёта. " * 60)

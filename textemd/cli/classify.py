@@ -136,9 +136,12 @@ def evaluate(
 
     if test:
         unseen = read_dataset(test, layout)
-        classifier = (
-            _load(data, jobs) if zipfile.is_zipfile(data) else _fit(classifier, read_dataset(data, layout))
-        )
+        if not zipfile.is_zipfile(data):
+            _fit(classifier, read_dataset(data, layout))
+        elif any((method, neighbors, vectors, weighting, stop_words)):
+            raise InputError(f"{data} is a fitted model, so options for fitting do not apply")
+        else:
+            classifier = _load(data, jobs)
         try_on(classifier, unseen)
         tested_on = "test documents"
     else:

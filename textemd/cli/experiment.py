@@ -35,7 +35,9 @@ def experiment(
     results, table, picture, checkpoint = (
         folder / f"{config.stem}.{end}" for end in ("json", "md", "png", "partial")
     )
-    options.check_output(results)
+    data = [Path(path) for entry in settings.corpora.values() for path in (entry.path, entry.test) if path]
+    for written in (results, table, picture):
+        options.check_output(written, *data)
     runs = runner.run_experiment(settings, checkpoint, runner.read_runs(results) if reuse else [], jobs)
     cells = summarize(runs, settings.baseline)
     runner.write_runs(results, settings, runs, jobs)

@@ -17,6 +17,8 @@ from textemd.text.stop_words import StopWords
 from textemd.transport.limits import check_size
 from textemd.vectors.sources import VectorSource
 
+_FIRST = np.zeros(1, np.int64)
+
 
 def wmd(
     a: Document,
@@ -104,7 +106,7 @@ def pair_distance(pair: Corpus) -> float:
     matches = np.arange(len(pair.vocabulary), dtype=np.int32)
     scanner = Scanner(Bags(starts[:2], words, weights), pair.points, first, second)
     _, distances = threads.interruptible(
-        lambda stop: scanner.scan(pair.points, words[first:], weights[first:], matches, stop),
+        lambda stop: scanner.scan(pair.points, words[first:], weights[first:], matches, _FIRST, stop),
         first * second,
     )
     return float(distances[0])

@@ -45,20 +45,21 @@ class Scanner:
         words: Words,
         weights: Floats,
         matches: Words,
+        among: NDArray[np.int64],
         stop: Stop,
         proximity: tuple[Bytes, float] = UNBOUNDED,
-        wanted: tuple[int, int, float, float] = (0, 0, -1.0, np.inf),
+        wanted: tuple[int, float, float] = (0, -1.0, np.inf),
     ) -> tuple[NDArray[np.int64], Floats]:
         """Documents and their distances from a query, valid until the next call.
 
         `matches` has each of the query's `points`' place in the corpus, or -1. `proximity` is the
         query's row from `Proximity.nearest`, and its step.
 
-        `wanted` is (first, k, above, cutoff): the documents from `first` on whose distance is in
+        `wanted` is (k, above, cutoff): those of the documents `among` whose distance is in
         (above, cutoff]. With k above 0, the cutoff falls to the k-th best distance so far, so the
         list holds the k nearest, their ties, and a few more. Empty documents are left out.
         """
-        query: tuple[Any, ...] = (*points, words, weights, matches, *proximity, *wanted)
+        query: tuple[Any, ...] = (*points, words, weights, matches, among, *proximity, *wanted)
         count = _scan(*query, *self._corpus, *self._results, stop)  # type: ignore[call-arg]
         if count < 0:
             raise SolverError
@@ -68,8 +69,8 @@ class Scanner:
 @entry(writes="memory solver_memory found distances")
 def _scan(
     query_vectors: Singles, query_apart: Singles, query_words: Words, query_weights: Floats, matches: Words,
-    nearest: Bytes, step: float,
-    first: int, k: int, above: float, cutoff: float,
+    among: NDArray[np.int64], nearest: Bytes, step: float,
+    k: int, above: float, cutoff: float,
     starts: NDArray[np.int64], words: Words, weights: Floats, vectors: Singles, apart: Singles,
     longest: int, capacity: int, memory: Bytes, solver_memory: Bytes,
     found: NDArray[np.int64], distances: Floats, stop: Stop,
@@ -86,7 +87,8 @@ def _scan(
 
     pruning = len(nearest) > 0
     pending = 0
-    for document in range(first, documents):
+    for place in range(len(among)):
+        document = among[place]
         bound = quick_bound(table, nearest, step, bags, document) if pruning else 0.0
         bounds[pending], waiting[pending] = bound, document if pruning else ~document
         pending += bound <= cutoff and starts[document] < starts[document + 1]

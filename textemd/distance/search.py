@@ -32,7 +32,7 @@ def distance_matrix(
         if symmetric:
             matrix[documents, query] = distances
 
-    wanted = Wanted(later_only=symmetric)
+    wanted = Wanted(among=(lambda query: np.arange(query + 1, len(corpus))) if symmetric else None)
     sweep(queries, corpus, wanted, record, n_jobs, "Measuring distances")
     return matrix
 

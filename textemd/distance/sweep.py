@@ -25,7 +25,7 @@ class Wanted:
     above: float = -1.0
     cutoff: float = np.inf
     k: int = 0  # if not 0, only the k nearest of those
-    later_only: bool = False  # the queries are the corpus, and each meets only those after it
+    among: Callable[[int], NDArray[np.int64]] | None = None  # the documents that each query meets
 
 
 def sweep(
@@ -42,6 +42,7 @@ def sweep(
     matches = corpus.find(queries)
     k = wanted.k if wanted.k < len(corpus) else 0
     proximity = Proximity(queries, corpus, matches, workers) if k or wanted.cutoff < np.inf else None
+    everyone = np.arange(0 if wanted.among else len(corpus))
     size = int(np.clip(len(queries) // (8 * workers), 1, BLOCK_QUERIES))
 
     def scan_block(first: int, stop: threads.Stop) -> None:
@@ -56,11 +57,12 @@ def sweep(
                     queries.bags.words[entries],
                     queries.bags.weights[entries],
                     matches,
+                    wanted.among(query) if wanted.among else everyone,
                     stop,
                     (nearest[query - first], proximity.step)
                     if proximity and nearest is not None
                     else UNBOUNDED,
-                    (query + 1 if wanted.later_only else 0, k, wanted.above, wanted.cutoff),
+                    (k, wanted.above, wanted.cutoff),
                 )
                 record(query, *found)
 

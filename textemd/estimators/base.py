@@ -1,5 +1,6 @@
 """What the estimators share: a fitted encoder and the training documents' signatures."""
 
+import copy
 import numbers
 from collections.abc import Iterable
 from typing import Any
@@ -44,6 +45,12 @@ class TextEstimator(BaseEstimator):  # type: ignore[misc]
     def vectors_(self) -> Vectors:
         """The vectors that `fit` chose or was given."""
         return self.encoder_.vectors
+
+    def __sklearn_clone__(self) -> Any:
+        """Share the vectors, which may be gigabytes of gensim's."""
+        bare = copy.copy(self)
+        bare.vectors = None
+        return BaseEstimator.__sklearn_clone__(bare).set_params(vectors=self.vectors)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

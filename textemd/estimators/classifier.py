@@ -24,7 +24,7 @@ class Neighbor:
     """Its row in the training data."""
     label: Any
     weight: float
-    """How much say it had."""
+    """Its share of the vote or, for the kernel classifier, its coefficient times its similarity."""
     distance: float
     flows: list[WordFlow]
     """From the words of the explained document to its words."""
@@ -33,6 +33,7 @@ class Neighbor:
 @dataclass(frozen=True)
 class Decision:
     label: Any
+    """The likeliest class."""
     probability: float
     neighbors: list[Neighbor]
 

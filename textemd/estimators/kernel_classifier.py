@@ -10,13 +10,19 @@ from textemd.distance.corpus import Corpus
 from textemd.distance.encoder import Weighting
 from textemd.distance.ground import Singles
 from textemd.distance.search import distance_matrix, nearest
-from textemd.errors import InputError, LimitError, listing
+from textemd.errors import InputError, listing
 from textemd.estimators import ridge, views
 from textemd.estimators.base import Documents, check_count
 from textemd.estimators.calibration import Calibration
 from textemd.estimators.classifier import Floats, TextClassifier
 from textemd.estimators.kernels import DistanceKernel, LexicalKernel, Rows
-from textemd.estimators.labels import encode_label_sets, encode_labels, is_multilabel, label_set
+from textemd.estimators.labels import (
+    check_classes,
+    encode_label_sets,
+    encode_labels,
+    is_multilabel,
+    label_set,
+)
 from textemd.text.documents import Document, as_documents, as_words
 from textemd.text.stop_words import StopWords
 from textemd.vectors.sources import VectorSource
@@ -29,7 +35,6 @@ _TUNING_DOCUMENTS = 3000
 _DENSE_DOCUMENTS = 12_000  # up to here a whole matrix is kept
 _CENTROID_LANDMARKS = 2500
 _PREDICTION_CELLS = 20_000_000
-_MOST_TARGETS = 100_000_000
 _EXPLAINING = 50  # nearest documents
 
 
@@ -126,11 +131,7 @@ class EMDKernelClassifier(TextClassifier):
             self.form_ = "matrix" if was_matrix else "sets"
         else:
             self.classes_, places = encode_labels(y, documents)
-            if documents * len(self.classes_) > _MOST_TARGETS:
-                raise LimitError(
-                    f"{documents:,} documents in {len(self.classes_):,} classes is past the limit of "
-                    f"{_MOST_TARGETS:,} for their product; check the labels, or use nearest neighbours"
-                )
+            check_classes(documents, len(self.classes_))
             self.targets_, self.form_ = places[:, None] == np.arange(len(self.classes_)), "label"
 
     def _label_of(self, row: int) -> Any:

@@ -9,8 +9,9 @@ from sklearn.preprocessing import MultiLabelBinarizer
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import column_or_1d
 
-from textemd.errors import InputError
+from textemd.errors import InputError, LimitError
 
+_MOST_TARGETS = 100_000_000
 _COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 
 
@@ -44,15 +45,25 @@ def encode_label_sets(y: Any, documents: int) -> tuple[NDArray[Any], NDArray[np.
     if (y.shape[0] if hasattr(y, "shape") else len(y)) != documents:
         raise InputError(f"X has {documents:,} documents, but y has another number of rows")
     if hasattr(y, "toarray") or getattr(y, "ndim", 1) == 2 or _is_nested_matrix(y):
+        check_classes(*np.shape(y))
         matrix = y.toarray() if hasattr(y, "toarray") else np.asarray(y)
         if not np.isin(matrix, (0, 1)).all():
             raise InputError("y has several columns, so it must hold only 0 and 1")
         return np.arange(matrix.shape[1]), matrix.astype(bool), True
-    binarizer = MultiLabelBinarizer()
+    binarizer = MultiLabelBinarizer(sparse_output=True)
     matrix = binarizer.fit_transform(list(map(label_set, y)))
-    if not matrix.any():
+    check_classes(*matrix.shape)
+    if not matrix.nnz:
         raise InputError("y has no labels")
-    return binarizer.classes_, matrix.astype(bool), False
+    return binarizer.classes_, matrix.astype(bool).toarray(), False
+
+
+def check_classes(documents: int, classes: int) -> None:
+    if documents * classes > _MOST_TARGETS:
+        raise LimitError(
+            f"{documents:,} documents in {classes:,} classes is past the limit of "
+            f"{_MOST_TARGETS:,} for their product; check the labels"
+        )
 
 
 def label_set(labels: Any) -> set[Any]:

@@ -16,19 +16,10 @@ from pydantic import (
 )
 
 from textemd.errors import InputError
-from textemd.experiments.methods import AnyMethod, Strict
+from textemd.experiments.methods import AnyMethod, Strict, existing
 from textemd.readers.decoding import read_text
 
-
-def _existing(path: str, info: ValidationInfo) -> str:
-    """Paths are relative to the config file."""
-    found = Path(info.context or "", Path(path).expanduser())
-    if not found.exists():
-        raise ValueError(f"there is no file or folder {found}")
-    return str(found)
-
-
-ExistingPath = Annotated[str, AfterValidator(_existing)]
+ExistingPath = Annotated[str, AfterValidator(existing)]
 
 
 class CorpusEntry(Strict):

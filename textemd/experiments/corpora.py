@@ -26,6 +26,12 @@ class LabelledCorpus:
     train: Dataset
     test: Dataset
 
+    def __post_init__(self) -> None:
+        if not all(isinstance(part.labels[0], str) for part in (self.train, self.test)):
+            raise InputError(f"{self.name} has several labels a document, and experiments take one")
+        if len(set(self.train.labels)) < 2:
+            raise InputError(f"{self.name} needs training documents of two or more classes")
+
     @cached_property
     def digest(self) -> str:
         """Of the texts and labels in order, whatever format they came in."""
@@ -36,11 +42,12 @@ class LabelledCorpus:
 def read_corpus(name: str, path: Path, test: Path | None, layout: Layout) -> LabelledCorpus:
     """`path` is a manifest, a folder with train and test, or data of which a fifth is held out."""
     if path.suffix == ".toml":
-        return _from_manifest(name, path)
+        try:
+            return _from_manifest(name, path)
+        except (tomllib.TOMLDecodeError, KeyError) as error:
+            raise InputError(f"{path} is not a whole manifest: {error!r}") from None
     path, found = find_split(path) or (path, None)
     train = read_dataset(path, layout)
-    if not isinstance(train.labels[0], str):
-        raise InputError(f"{path} has several labels a document, and experiments take one")
     if test := test or found:
         return LabelledCorpus(name, train, read_dataset(test, layout))
     kept, held_out = held_out_folds(train.texts, train.labels)[0]

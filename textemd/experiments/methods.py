@@ -4,11 +4,20 @@ Whatever a method tunes, it tunes on the training documents alone.
 """
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PositiveInt,
+    ValidationInfo,
+)
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
@@ -46,13 +55,27 @@ class Outcome:
     vectors: sources.Vectors | None = None
 
 
+def existing(path: str, info: ValidationInfo) -> str:
+    """Paths are relative to the config file."""
+    found = Path(info.context or "", Path(path).expanduser())
+    if not found.exists():
+        raise ValueError(f"there is no file or folder {found}")
+    return str(found)
+
+
+def _vector_source(source: str, info: ValidationInfo) -> str:
+    path = source.removeprefix("contextual:")
+    return source if sources.is_portable(source) else source.removesuffix(path) + existing(path, info)
+
+
+Source = Annotated[str, AfterValidator(_vector_source)]
 StopList = Literal["auto", "english", "none"]
 Sweep = Annotated[list[PositiveInt], BeforeValidator(lambda k: k if isinstance(k, list) else [k])]
 
 
 class EMDKernel(Strict):
     kind: Literal["emd-kernel"]
-    vectors: str | None = None
+    vectors: Source | None = None
     weighting: Weighting = "tfidf"
     kernels: list[Literal[KERNELS]] = Field(list(KERNELS), min_length=1)  # type: ignore[valid-type]
     landmarks: PositiveInt | None = None
@@ -70,7 +93,7 @@ class EMDKernel(Strict):
 
 class EMDNeighbors(Strict):
     kind: Literal["emd-knn"]
-    vectors: str | None = None
+    vectors: Source | None = None
     weighting: Weighting = "tfidf"
     stop_words: StopList = "auto"
     n_neighbors: Sweep = []
@@ -99,12 +122,13 @@ class TfidfNeighbors(Strict):
 
     def run(self, task: Task) -> Outcome:
         tfidf = TfidfVectorizer(sublinear_tf=True, norm="l1", stop_words="english")
-        train = tfidf.fit_transform(task.texts)
+        # scikit-learn's sparse Manhattan distance is wrong unless the indices are in order.
+        train = tfidf.fit_transform(task.texts).sorted_indices()
         most = min(max(self.n_neighbors or CANDIDATES), len(task.texts) - 1)
         search = NearestNeighbors(n_neighbors=most, metric=self.metric, n_jobs=thread_count(task.n_jobs)).fit(
             train
         )
-        found = search.kneighbors(tfidf.transform(task.test))
+        found = search.kneighbors(tfidf.transform(task.test).sorted_indices())
         if self.n_neighbors:
             return Outcome({k: _elect(found, task.labels, k) for k in self.n_neighbors})
         distances, rows = search.kneighbors()
@@ -140,7 +164,7 @@ class Centroids(Strict):
     """Logistic regression on the TF-IDF weighted mean of a document's word vectors."""
 
     kind: Literal["centroids"]
-    vectors: str | None = None
+    vectors: Source | None = None
 
     def run(self, task: Task) -> Outcome:
         encoder = Encoder.choose([task.texts], self.vectors, "tfidf", None, True, views.SIGNATURE_WORDS)

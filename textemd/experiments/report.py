@@ -41,16 +41,17 @@ def markdown(config: Config, cells: list[Cell], runs: list[Run], environment: di
             }
         } | references
     for name, reference in references.items():
-        ratios = (
+        pairs = [
             [
-                row[method].error / against
+                (row[method].error, reference[key])
                 for key, row in rows.items()
-                if method in row and (against := reference.get(key))
+                if method in row and reference.get(key) is not None
             ]
             for method in methods
-        )
-        means = [f"{stats.gmean(each):.3f}" if each else "" for each in ratios]
-        errors.append([f"Error over that of {name}, geometric mean", *means, *[""] * len(config.published)])
+        ]
+        for kind, mean in (("geometric mean", stats.gmean), ("mean", stats.tmean)):
+            means = [_mean_ratio(each, mean) for each in pairs]
+            errors.append([f"Error over that of {name}, {kind}", *means, *[""] * len(config.published)])
     times = [
         [corpus + setting, *(f"{row[method].seconds:,.1f}" if method in row else "" for method in methods)]
         for (corpus, setting), row in rows.items()
@@ -72,6 +73,13 @@ def markdown(config: Config, cells: list[Cell], runs: list[Run], environment: di
         f"- Corpus digests: {', '.join(dict.fromkeys(f'{run.corpus} {run.digest[:12]}' for run in runs))}",
     ]
     return "\n\n".join(filter(None, sections)) + "\n"
+
+
+def _mean_ratio(pairs: list[tuple[float, float]], mean: Any) -> str:
+    """An error of zero gives no usable ratio, so the cell says how many rows it covers."""
+    ratios = [ours / theirs for ours, theirs in pairs if ours and theirs]
+    covered = f" ({len(ratios)} of {len(pairs)} rows)" if len(ratios) < len(pairs) else ""
+    return f"{mean(ratios):.3f}{covered}" if ratios else ""
 
 
 def _error(cell: Cell | None) -> str:

@@ -19,6 +19,7 @@ import platformdirs
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_KERNEL_HOMES = ("jit", "transport", "distance")  # their constants and layouts get compiled in
 _first_call = threading.Lock()
 
 
@@ -79,7 +80,7 @@ def _cache_folder() -> Path | None:
     """
     digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
     for path in sorted(Path(__file__).parents[1].rglob("*.py")):
-        if b"textemd.jit" in (source := path.read_bytes()) or path.parent.name == "jit":
+        if b"textemd.jit" in (source := path.read_bytes()) or path.parent.name in _KERNEL_HOMES:
             digest.update(source)
     root = Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("textemd"))
     folder = root / "kernels" / digest.hexdigest()[:16]

@@ -12,6 +12,8 @@ from textemd.errors import InputError, listing
 Row = tuple[int, list[Any]]
 """The line that a row starts on, and its values in the columns asked for. None marks a gap."""
 
+Record = tuple[int, list[str]]
+
 _DELIMITERS = ",\t;|"
 _HEADER_SEARCH = 20  # lines, since a title may stand above the header
 
@@ -24,15 +26,9 @@ def delimited_rows(text: str, columns: Sequence[str], name: str) -> list[Row]:
     """The rows under the header. The delimiter is the one that reveals the first of `columns`."""
     csv.field_size_limit(2**31 - 1)
     lines = io.StringIO(text, newline="").readlines()
-    skipped, delimiter, header = _find_header(lines, columns[0], name)
+    skipped, delimiter, header = _find_header(lines, columns, name)
     places = [_place(header, column, name) for column in columns]
-    try:
-        records = list(_records(lines, skipped + 1, name, delimiter, csv.QUOTE_MINIMAL))
-    except InputError:
-        if delimiter != "\t":
-            raise
-        # TSV has a second dialect, in which a quote mark is just a character.
-        records = list(_records(lines, skipped + 1, name, delimiter, csv.QUOTE_NONE))
+    records = _either_dialect(lines, skipped + 1, name, delimiter, len(header))
     rows = []
     for line, cells in records:
         if any(map(str.strip, cells[len(header) :])):
@@ -46,12 +42,34 @@ def delimited_rows(text: str, columns: Sequence[str], name: str) -> list[Row]:
     return rows
 
 
-def _find_header(lines: list[str], column: str, name: str) -> tuple[int, str, list[str]]:
+def _either_dialect(lines: list[str], skip: int, name: str, delimiter: str, width: int) -> list[Record]:
+    """TSV has a second dialect, in which a quote mark is just a character."""
+    if delimiter != "\t":
+        return list(_records(lines, skip, name, delimiter, csv.QUOTE_MINIMAL))
+    bare = list(_records(lines, skip, name, delimiter, csv.QUOTE_NONE))
+    try:
+        quoted = list(_records(lines, skip, name, delimiter, csv.QUOTE_MINIMAL))
+    except InputError:
+        return bare
+    # Quote marks that would join lines, each a whole row by itself, are no quoting.
+    whole_rows = width > 1 and all(len(cells) in (0, width) for _, cells in bare)
+    return bare if whole_rows and len(quoted) < len(bare) else quoted
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+
+
+def _find_header(lines: list[str], columns: Sequence[str], name: str) -> tuple[int, str, list[str]]:
     """The header's place among the lines, its delimiter and its cells."""
+    column = columns[0]
     for number, line in enumerate(lines[:_HEADER_SEARCH]):
         for delimiter in _DELIMITERS:
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-            if _plain(column) in map(_plain, cells):
+            cells = _cells(line, delimiter)
+            named = [wanted for wanted in columns if _plain(wanted) in map(_plain, cells)]
+            # Under a line as full as itself, one lone name is more likely data than a header.
+            above = list(filter(None, _cells(lines[number - 1], delimiter))) if number else []
+            if column in named and (len(named) > 1 or len(cells) == 1 or len(above) != len(cells)):
                 return number, delimiter if len(cells) > 1 else "\t", cells
     first = next((line.strip() for line in lines if line.strip()), None)
     if first is None:
@@ -72,9 +90,7 @@ def _place(header: list[str], column: str, name: str) -> int:
     return places[0]
 
 
-def _records(
-    lines: list[str], skip: int, name: str, delimiter: str, quoting: Any
-) -> Iterator[tuple[int, list[str]]]:
+def _records(lines: list[str], skip: int, name: str, delimiter: str, quoting: Any) -> Iterator[Record]:
     reader = csv.reader(
         islice(lines, skip, None),
         delimiter=delimiter,

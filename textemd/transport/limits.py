@@ -9,7 +9,8 @@ MAX_POINTS = 1_000_000
 def check_size(sources: int, sinks: int, what: str = "points") -> None:
     """Refuse a problem that is too large, before anything is allocated for it."""
     if sources * sinks > MAX_ARCS or max(sources, sinks) > MAX_POINTS:
+        remedy = "shrink them with Signature.quantize" if what == "points" else "split the longest documents"
         raise LimitError(
             f"{sources:,} by {sinks:,} {what} is past the limit of {MAX_ARCS:,} pairs and "
-            f"{MAX_POINTS:,} a side; split the input, or shrink it with Signature.quantize"
+            f"{MAX_POINTS:,} a side; {remedy}"
         )

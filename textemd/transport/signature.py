@@ -1,6 +1,7 @@
 """Weighted sets of features, and the Earth Mover's Distance between two of them."""
 
-from typing import Any, Self
+from collections.abc import Iterable
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -57,13 +58,12 @@ class Signature:
 def _as_features(values: ArrayLike, name: str) -> NDArray[Any]:
     try:
         features = np.array(values)
-    except ValueError:
-        raise InputError(f"{name} must all have the same length") from None
+    except ValueError:  # of uneven lengths, which a callable may accept
+        features = np.fromiter(cast(Iterable[Any], values), object)
     if features.ndim == 0 or features.size == 0:
         raise InputError(f"{name} must be a list with at least one item, but has shape {features.shape}")
     if features.dtype.kind in "biuf":
-        features = features.astype(np.float64)
-        check_finite(features, name)
+        check_finite(features.astype(np.float64), name)
     return features
 
 

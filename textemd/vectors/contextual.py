@@ -1,6 +1,7 @@
 """A vector for each token in its context, from a transformer encoder in ONNX form."""
 
 import functools
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import groupby
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+import regex
 
 from textemd import threads
 from textemd.errors import InputError
@@ -20,6 +22,7 @@ from textemd.vectors.table import Singles
 
 ENCODER = HubModel("Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9")
 
+_SYMBOL = regex.compile(r"[\p{Emoji_Presentation}\p{Extended_Pictographic}\p{Cs}]")
 _WINDOW = 254  # pieces between the two special tokens; sentence encoders are trained on no more
 _BATCH = 1024  # pieces
 
@@ -48,9 +51,15 @@ class ContextualVectors:
         return cls(file("tokenizer.json").read_text("utf-8"), file("onnx/model.onnx").read_bytes(), name)
 
     def pieces(self, texts: Sequence[str]) -> list[list[int]]:
-        texts = [text.encode(errors="replace").decode() for text in texts]  # JSON can hold half an emoji
+        texts = [text if text.isascii() else _SYMBOL.sub(self._known_form, text) for text in texts]
         encodings = self._tokenizer.encode_batch(texts, add_special_tokens=False, encode_special_tokens=True)
         return [encoding.ids for encoding in encodings]
+
+    def _known_form(self, match: Any) -> str:
+        """An emoji that the encoder lacks goes by its name, or all such would look alike."""
+        symbol: str = match[0]
+        name = unicodedata.name(symbol, "").lower()  # half an emoji, which JSON can hold, has none
+        return symbol if name and self._tokenizer.token_to_id(symbol) is not None else f" {name} "
 
     def spell(self, pieces: Sequence[int]) -> list[str]:
         return list(self._tokenizer.decode_tokens(pieces))

@@ -9,7 +9,7 @@ from textemd.vectors.pieces import english_tokenizer
 
 # Common in English and rare in other languages: text full of them needs no closer look.
 _TELLTALES = frozenset(words("the of and that with this from have what how you your which it they are"))
-_OPENING = 400  # characters that are read of each document
+_EXCERPT = 150  # characters, at each of three places in a document
 _SAMPLE = 100
 # How much likelier, in nats, another language must be. Short English text often looks a little
 # like something else.
@@ -17,12 +17,11 @@ _MARGIN = 15
 
 
 def is_foreign(document: Document) -> bool:
-    text = document if isinstance(document, str) else " ".join(map(str, document[: _OPENING // 5]))
-    spelled = [word for word in words(text[:_OPENING]) if word[0].isalpha()]
-    if 10 * sum(word in _TELLTALES for word in spelled) >= len(spelled):
-        return False
+    spelled = [word for word in words(_excerpt(document)) if word[0].isalpha()]
     if 3 * sum(not word.isascii() for word in spelled) > len(spelled):
         return True
+    if 10 * sum(word in _TELLTALES for word in spelled) >= len(spelled):
+        return False
     if 7 * sum(not _is_familiar(word) for word in spelled) <= len(spelled):
         return False
     import py3langid  # the last resort, since its model takes half a second to load
@@ -30,6 +29,16 @@ def is_foreign(document: Document) -> bool:
     text = " ".join(spelled)
     language, score = py3langid.classify(text)
     return bool(language != "en" and score - dict(py3langid.rank(text))["en"] > _MARGIN)
+
+
+def _excerpt(document: Document) -> str:
+    """Parts from all through a document, since headers and abstracts are often in English."""
+    size = _EXCERPT if isinstance(document, str) else _EXCERPT // 6
+    parts = [document]
+    if len(document) > 3 * size:
+        starts = (len(document) * sixths // 6 - size // 2 for sixths in (1, 3, 5))
+        parts = [document[start : start + size] for start in starts]
+    return " ".join(part if isinstance(part, str) else " ".join(map(str, part)) for part in parts)
 
 
 def _is_familiar(word: str) -> bool:
