@@ -10,7 +10,7 @@ import random
 import resource
 import subprocess
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,10 +34,22 @@ class Row:
 @functools.cache
 def texts(corpus: str, part: str) -> list[tuple[str, str]]:
     """Texts and labels, shuffled."""
-    with gzip.open(Path(os.environ["TEXTEMD_CORPORA"], corpus, f"{part}.jsonl.gz")) as file:
+    with gzip.open(
+        Path(os.environ["TEXTEMD_CORPORA"].split(os.pathsep)[0], corpus, f"{part}.jsonl.gz")
+    ) as file:
         rows = [(row["text"], row["label"]) for row in map(json.loads, file)]
     random.Random(0).shuffle(rows)
     return rows
+
+
+def raw(corpus: str, part: str) -> list[str]:
+    return [text for text, _ in texts(corpus, part)]
+
+
+def spliced(documents: list[str], count: int) -> Iterator[str]:
+    """New documents: the first half of one and the second half of another."""
+    for a, b in (random.Random(seed).sample(documents, 2) for seed in range(count)):
+        yield a[: len(a) // 2].rpartition(" ")[0] + " " + b[len(b) // 2 :].partition(" ")[2]
 
 
 @functools.lru_cache(maxsize=2)

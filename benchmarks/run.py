@@ -27,6 +27,13 @@ SECTIONS = {
     "search": "searching:neighbours",
     "20news": "searching:newsgroups",
 }
+# These have no peer, and print tables of their own.
+REPORTS = {
+    "scale": "scaling:report",
+    "index": "indexing:report",
+    "dask": "indexing:cluster",
+    "drift": "drifting:report",
+}
 
 
 def duration(seconds: float) -> str:
@@ -36,9 +43,9 @@ def duration(seconds: float) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}, scale; by default all")
-    chosen = parser.parse_args().sections or [*SECTIONS, "scale"]
-    if unknown := {*chosen} - {*SECTIONS, "scale"}:
+    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS | REPORTS)}; by default all")
+    chosen = parser.parse_args().sections or [*SECTIONS, *REPORTS]
+    if unknown := {*chosen} - {*SECTIONS, *REPORTS}:
         parser.error(f"no section called {unknown.pop()}")
     if "TEXTEMD_CORPORA" not in os.environ:
         parser.error("set TEXTEMD_CORPORA to the folder of corpora")
@@ -59,8 +66,8 @@ def main() -> None:
                 "; ".join(filter(None, agreement)),
             ]
             print(f"| {' | '.join(cells)} |", flush=True)
-    if "scale" in chosen:
-        resolve_name("scaling:report")()
+    for section in filter(REPORTS.__contains__, chosen):
+        resolve_name(REPORTS[section])()
 
 
 if __name__ == "__main__":

@@ -5,19 +5,9 @@ import random
 import tempfile
 
 from clock import timed
-from harness import in_new_process, texts
+from harness import in_new_process, raw, spliced, texts
 
 import textemd as te
-
-
-def _raw(corpus: str, part: str) -> list[str]:
-    return [text for text, _ in texts(corpus, part)]
-
-
-def _spliced(documents: list[str], count: int) -> list[str]:
-    """New documents: the first half of one and the second half of another."""
-    pairs = (random.Random(seed).sample(documents, 2) for seed in range(count))
-    return [a[: len(a) // 2].rpartition(" ")[0] + " " + b[len(b) // 2 :].partition(" ")[2] for a, b in pairs]
 
 
 def _joined(documents: list[str], count: int, times: int) -> list[str]:
@@ -36,24 +26,24 @@ def _predict_one() -> float:
     with tempfile.NamedTemporaryFile() as file:
         te.save(te.EMDKernelClassifier().fit(*zip(*texts("r8", "train"), strict=True)), file.name)
         model = te.load(file.name)
-    return timed(lambda: [model.predict([text]) for text in _raw("r8", "test")[:100]])[0] / 100
+    return timed(lambda: [model.predict([text]) for text in raw("r8", "test")[:100]])[0] / 100
 
 
 JOBS = {
     "First call, compiling": lambda: timed(lambda: te.wmd("cat", "dog"))[0],
     "10 nearest, r8: 5,485 documents, 1,000 queries": lambda: _search(
-        _raw("r8", "train"), _raw("r8", "test")[:1000]
+        raw("r8", "train"), raw("r8", "test")[:1000]
     ),
     "The same, 54,850 documents (spliced from halves)": lambda: _search(
-        _spliced(_raw("r8", "train"), 54_850), _raw("r8", "test")[:1000]
+        [*spliced(raw("r8", "train"), 54_850)], raw("r8", "test")[:1000]
     ),
     "5,485 documents and 100 queries, each 10 of r8's joined": lambda: _search(
-        _joined(_raw("r8", "train"), 5485, 10), _joined(_raw("r8", "test"), 100, 10)
+        _joined(raw("r8", "train"), 5485, 10), _joined(raw("r8", "test"), 100, 10)
     ),
-    "pairwise_wmd, r8: 200 documents": lambda: _matrix(_raw("r8", "train")[:200]),
-    "The same, each 10 of r8's joined": lambda: _matrix(_joined(_raw("r8", "train"), 200, 10)),
-    "pairwise_wmd, banking77: 500 documents (2 MB result)": lambda: _matrix(_raw("banking77", "train")[:500]),
-    "The same, 5,000 documents (200 MB result)": lambda: _matrix(_raw("banking77", "train")[:5000]),
+    "pairwise_wmd, r8: 200 documents": lambda: _matrix(raw("r8", "train")[:200]),
+    "The same, each 10 of r8's joined": lambda: _matrix(_joined(raw("r8", "train"), 200, 10)),
+    "pairwise_wmd, banking77: 500 documents (2 MB result)": lambda: _matrix(raw("banking77", "train")[:500]),
+    "The same, 5,000 documents (200 MB result)": lambda: _matrix(raw("banking77", "train")[:5000]),
     "Kernel classifier on r8, loaded: one prediction (memory is that of fitting)": _predict_one,
 }
 

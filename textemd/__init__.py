@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from textemd.distance.functions import explain as explain
     from textemd.distance.functions import pairwise_wmd as pairwise_wmd
     from textemd.distance.functions import wmd as wmd
+    from textemd.drift import Drift as Drift
+    from textemd.drift import measure_drift as measure_drift
     from textemd.errors import InputError as InputError
     from textemd.errors import LimitError as LimitError
     from textemd.errors import TextEMDError as TextEMDError
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
     from textemd.estimators.transformers import EMDDistances as EMDDistances
     from textemd.estimators.transformers import EMDKernel as EMDKernel
     from textemd.estimators.transformers import EMDNeighborsTransformer as EMDNeighborsTransformer
+    from textemd.index.index import Hit as Hit
+    from textemd.index.index import Index as Index
     from textemd.text.tokens import tokenize as tokenize
     from textemd.transport.plan import Plan as Plan
     from textemd.transport.plan import solve as solve
@@ -34,11 +38,13 @@ __version__ = "0.1.0"
 _EXPORTS = {
     "distance.explanation": ["Explanation"],
     "distance.functions": ["explain", "pairwise_wmd", "wmd"],
+    "drift": ["Drift", "measure_drift"],
     "errors": ["InputError", "LimitError", "TextEMDError", "TextEMDWarning"],
     "estimators.kernel_classifier": ["EMDKernelClassifier"],
     "estimators.neighbors": ["EMDNeighborsClassifier"],
     "estimators.persistence": ["load", "save"],
     "estimators.transformers": ["EMDDistances", "EMDKernel", "EMDNeighborsTransformer"],
+    "index.index": ["Hit", "Index"],
     "text.tokens": ["tokenize"],
     "transport.plan": ["Plan", "solve"],
     "transport.signature": ["Signature", "emd"],

@@ -1,5 +1,6 @@
 """What textemd raises and warns. Each message says what came, what was needed and what to do."""
 
+import numbers
 from collections.abc import Sequence
 
 
@@ -42,3 +43,9 @@ class RowsWarning(TextEMDWarning):
     def __init__(self, problem: str, rows: Sequence[int] = (), name: str = "documents") -> None:
         super().__init__(f"{name}, row{'s' * (len(rows) > 1)} {listing(rows)}: {problem}")
         self.problem, self.rows, self.name = problem, rows, name
+
+
+def check_count(value: object, name: str) -> int:
+    if not isinstance(value, numbers.Integral) or isinstance(value, bool) or int(value) < 1:
+        raise InputError(f"{name} must be a whole number, at least 1, not {value!r}")
+    return int(value)

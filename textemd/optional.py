@@ -8,6 +8,7 @@ from textemd.errors import UnavailableError
 _REMEDIES = {
     "gensim": "install gensim, which needs Python 3.13 or older",
     "onnxruntime": "install textemd's 'contextual' extra",
+    "distributed": "install textemd's 'dask' extra",
     "matplotlib": "install textemd's 'plot' extra",
 }
 

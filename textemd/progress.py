@@ -17,7 +17,7 @@ def begin(description: str, total: int) -> Advance:
 
 
 @contextmanager
-def reporting(reporter: Reporter) -> Iterator[None]:
+def reporting(reporter: Reporter | None) -> Iterator[None]:
     """Have `reporter` called as `begin` is, for the work done in this block."""
     token = _reporter.set(reporter)
     try:

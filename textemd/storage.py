@@ -8,22 +8,24 @@ import gzip
 import json
 import lzma
 import os
+import re
 import secrets
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 
-from textemd.errors import InputError
+from textemd.errors import InputError, LimitError
 
 PathLike = str | os.PathLike[str]
 State = dict[str, Any]
 
 FORMAT_VERSION = 1
+MAX_FILE_BYTES = 4_000_000_000  # of text, unpacked
 COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 DAMAGED = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile)
 
@@ -36,6 +38,14 @@ def decompressed(path: Path) -> Iterator[IO[bytes]]:
             yield file
     except DAMAGED as error:
         raise InputError(f"{path} is damaged or cut short: {error}") from None
+
+
+def check_unpacked_size(archive: zipfile.ZipFile, name: str, limit: int = MAX_FILE_BYTES) -> int:
+    """The size that the archive declares, past which `zipfile` unpacks nothing."""
+    size = sum(member.file_size for member in archive.infolist())
+    if size > limit:
+        raise LimitError(f"{name} unpacks to {size:,} bytes, past the limit of {limit:,}; split it")
+    return size
 
 
 @contextmanager
@@ -55,10 +65,48 @@ def replacing(path: PathLike) -> Iterator[IO[bytes]]:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
+        sync_folder(target.parent)
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def is_draft(path: Path) -> bool:
+    """Whether `replacing` made this file, and was killed before it could finish."""
+    return bool(re.fullmatch(r"\..+\.[0-9a-f]{8}\.part", path.name))
+
+
+def sync_folder(folder: Path) -> None:
+    """Put a folder's list of names on disk, where the system allows it."""
+    with suppress(OSError), ExitStack() as stack:
+        stack.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
+        os.fsync(descriptor)
+
+
+def labelled(kind: str, state: State) -> State:
+    return {"textemd": kind, "format": FORMAT_VERSION, "state": state}
+
+
+def check_format(document: State, path: PathLike, kind: str) -> None:
+    if document["textemd"] != kind:
+        raise InputError(f"{path} holds a textemd {document['textemd']}, not a {kind}")
+    if document["format"] > FORMAT_VERSION:
+        raise InputError(
+            f"{path} has format {document['format']}, and this textemd reads up to "
+            f"{FORMAT_VERSION}; upgrade textemd"
+        )
+
+
+@contextmanager
+def diagnosing(path: PathLike, kind: str) -> Iterator[None]:
+    """If the block finds a saved object malformed, the error names the file."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (*DAMAGED, LookupError, TypeError, ValueError, AttributeError, RuntimeError) as error:
+        raise InputError(f"{path} is not a textemd {kind}, or is damaged ({error})") from error
 
 
 def write_state(path: PathLike, kind: str, state: State) -> None:
@@ -75,14 +123,22 @@ def write_state(path: PathLike, kind: str, state: State) -> None:
                 np.save(member, value, allow_pickle=False)
             return {"__array__": name}
 
-        document = {"textemd": kind, "format": FORMAT_VERSION, "state": state}
+        document = labelled(kind, state)
         archive.writestr("state.json", json.dumps(document, default=set_aside), zipfile.ZIP_DEFLATED)
+
+
+def is_saved(path: PathLike) -> bool:
+    """Whether `write_state` wrote this file."""
+    try:
+        return os.path.isfile(path) and zipfile.Path(path, "state.json").exists()  # noqa: PTH113
+    except zipfile.BadZipFile:
+        return False
 
 
 @contextmanager
 def reading_state(path: PathLike, kind: str) -> Iterator[State]:
-    """What `write_state` saved. If the block finds it malformed, the error names the file."""
-    try:
+    """What `write_state` saved. The block runs under `diagnosing`."""
+    with diagnosing(path, kind):
         with zipfile.ZipFile(path) as archive:
 
             def put_back(value: State) -> object:
@@ -92,15 +148,5 @@ def reading_state(path: PathLike, kind: str) -> Iterator[State]:
                     return np.lib.format.read_array(member, allow_pickle=False)
 
             document = json.loads(archive.read("state.json"), object_hook=put_back)
-        if document["textemd"] != kind:
-            raise InputError(f"{path} holds a textemd {document['textemd']}, not a {kind}")
-        if document["format"] > FORMAT_VERSION:
-            raise InputError(
-                f"{path} has format {document['format']}, and this textemd reads up to "
-                f"{FORMAT_VERSION}; upgrade textemd"
-            )
+        check_format(document, path, kind)
         yield document["state"]
-    except InputError:
-        raise
-    except (*DAMAGED, LookupError, TypeError, ValueError, AttributeError, RuntimeError) as error:
-        raise InputError(f"{path} is not a textemd {kind}, or is damaged ({error})") from error

@@ -35,6 +35,10 @@ def thread_count(n_jobs: int | None) -> int:
     return max(1, int(joblib.cpu_count()) + 1 + (n_jobs or -1))
 
 
+def blocks(rows: range, size: int) -> list[range]:
+    return [rows[first : first + size] for first in range(0, len(rows), size)]
+
+
 def run(
     task: Callable[[Item, Stop], Result],
     items: Sequence[Item],

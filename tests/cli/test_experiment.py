@@ -73,5 +73,8 @@ def test_all_mistakes_are_reported_at_once(run):
 def test_shipped_configs_match_their_results(path):
     config = read_config(path)
     results = json.loads((EXPERIMENTS / "results" / f"{path.stem}.json").read_text("utf-8"))
+    if "results" in results:
+        assert results["results"].keys() == config.measures.keys()
+        return
     assert results["methods"] == {name: method.model_dump() for name, method in config.methods.items()}
     assert {run["corpus"] for run in results["runs"]} == set(config.corpora)

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 import textemd as te
 from textemd.distance import proximity, sweep, table
 from textemd.distance.encoder import Encoder
-from textemd.distance.search import distance_matrix, nearest
+from textemd.distance.matrix import distance_matrix
+from textemd.distance.search import nearest
 
 seeds = st.integers(0, 2**32)
 
@@ -56,7 +57,7 @@ def test_threads_and_budgets_change_nothing(
     pair = corpora(keyed_vectors, random_documents(0, 200), random_documents(1, 50))
     matrix, neighbours = distance_matrix(*pair, 1), nearest(*pair, 5, 1)
     monkeypatch.setattr(sweep, "BLOCK_QUERIES", block)
-    monkeypatch.setattr(proximity, "COMMON_BYTES", common)
+    monkeypatch.setattr(proximity, "BATCH_BYTES", common)
     monkeypatch.setattr(table, "TABLE_CELLS", cells)
     np.testing.assert_array_equal(distance_matrix(*pair, n_jobs), matrix)
     np.testing.assert_array_equal(nearest(*pair, 5, n_jobs), neighbours)

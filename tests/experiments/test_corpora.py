@@ -14,7 +14,7 @@ from textemd.experiments import corpora
 from textemd.readers.datasets import Layout
 
 MANIFESTS = Path(__file__).parents[2] / "corpora"
-PUBLIC = os.environ.get("TEXTEMD_CORPORA")
+PUBLIC = os.environ.get("TEXTEMD_CORPORA", "").split(os.pathsep)[0]
 
 
 def read(path):

@@ -1,6 +1,5 @@
 """`textemd train`, `predict` and `evaluate`."""
 
-import zipfile
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -15,7 +14,7 @@ from textemd.errors import InputError
 if TYPE_CHECKING:
     from textemd.readers.datasets import Dataset
 
-Data = Annotated[Path, typer.Argument(help="CSV, TSV or JSON Lines (gzipped too), or a folder per class.")]
+Data = Annotated[Path, typer.Argument(help="CSV, TSV, JSON Lines or Excel, or a folder per class.")]
 
 
 class MethodChoice(StrEnum):
@@ -120,6 +119,7 @@ def evaluate(
     """Measure a classifier on text that it was not fitted to."""
     from textemd.estimators.evaluation import held_out_folds, score
     from textemd.readers.datasets import Layout, find_split, read_dataset
+    from textemd.storage import is_saved
 
     pictures.check_picture(plot, data, test)
     layout = Layout(text_column, label_column, encoding, label_separator)
@@ -136,7 +136,7 @@ def evaluate(
 
     if test:
         unseen = read_dataset(test, layout)
-        if not zipfile.is_zipfile(data):
+        if not is_saved(data):
             _fit(classifier, read_dataset(data, layout))
         elif any((method, neighbors, vectors, weighting, stop_words)):
             raise InputError(f"{data} is a fitted model, so options for fitting do not apply")

@@ -44,10 +44,10 @@ def compare(
 
 def text_or_file(argument: str, encoding: str | None) -> str:
     """The file of this name if there is one, or else the words themselves."""
-    from textemd.readers.decoding import read_text
+    from textemd.readers.documents import read_document
 
     if argument == "-" or (os.path.exists(argument) and not os.path.isdir(argument)):
-        return read_text(Path(argument), encoding)
+        return read_document(Path(argument), encoding)
     if _FILE_NAME.fullmatch(argument):
         raise InputError(f"{argument}: no such file")
     return argument

@@ -8,7 +8,7 @@ import typer
 
 from textemd.cli import options, output
 from textemd.cli.messages import say
-from textemd.errors import UnavailableError
+from textemd.errors import InputError, UnavailableError
 
 
 def experiment(
@@ -21,11 +21,12 @@ def experiment(
         bool, typer.Option("--reuse", help="Keep finished results whose inputs are unchanged.")
     ] = False,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     format: options.OutputFormat = output.Format.TABLE,
 ) -> None:
     """Compare methods on corpora. An interrupted run goes on where it stopped."""
     from textemd.experiments import report, runner
-    from textemd.experiments.config import read_config
+    from textemd.experiments.config import Config, read_config
     from textemd.experiments.summary import summarize
     from textemd.storage import replacing
 
@@ -35,10 +36,28 @@ def experiment(
     results, table, picture, checkpoint = (
         folder / f"{config.stem}.{end}" for end in ("json", "md", "png", "partial")
     )
+    if not isinstance(settings, Config):
+        if scheduler or reuse:
+            raise InputError("--scheduler and --reuse do not apply to a plagiarism config")
+        found = settings.run(results, table, jobs)
+        rows = [
+            {"measure": name, "row": number, "figure": key, "value": value}
+            for name, each in found.items()
+            for number, row in enumerate(each, 1)
+            for key, value in row.items()
+        ]
+        if format is output.Format.TABLE:
+            print(table.read_text("utf-8"))
+        else:
+            output.write(format, rows, found)
+        return
     data = [Path(path) for entry in settings.corpora.values() for path in (entry.path, entry.test) if path]
     for written in (results, table, picture):
         options.check_output(written, *data)
-    runs = runner.run_experiment(settings, checkpoint, runner.read_runs(results) if reuse else [], jobs)
+    with options.dask_client(scheduler) as client:
+        runs = runner.run_experiment(
+            settings, checkpoint, runner.read_runs(results) if reuse else [], jobs, client
+        )
     cells = summarize(runs, settings.baseline)
     runner.write_runs(results, settings, runs, jobs)
     with replacing(table) as file:

@@ -9,13 +9,24 @@ from typing import Annotated, NoReturn
 import typer
 
 import textemd
-from textemd.cli import classify, compare, experiment
+from textemd.cli import classify, compare, drift, experiment, index, matrix, plagiarism
 from textemd.cli.messages import say, talking
 from textemd.errors import TextEMDError
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (classify.train, classify.predict, classify.evaluate, compare.compare, experiment.experiment):
+for command in (
+    classify.train,
+    classify.predict,
+    classify.evaluate,
+    compare.compare,
+    plagiarism.plagiarism,
+    index.search,
+    matrix.matrix,
+    drift.drift,
+    experiment.experiment,
+):
     app.command()(command)
+app.add_typer(index.app, name="index")
 
 
 @app.callback(invoke_without_command=True)

@@ -30,12 +30,12 @@ def talking() -> Iterator[None]:
 
 
 @contextmanager
-def rows_named(name: str, places: Sequence[str]) -> Iterator[None]:
-    """Have warnings about rows speak of the user's file, not of positions in a list."""
+def rows_named(name: str, places: Sequence[str], argument: str | None = None) -> Iterator[None]:
+    """Have warnings about rows speak of the user's file, not of positions in a list or in that `argument`."""
     show = warnings.showwarning
 
     def translate(message: Warning | str, *details: Any, **more: Any) -> None:
-        if isinstance(message, RowsWarning):
+        if isinstance(message, RowsWarning) and argument in (None, message.name):
             message = f"{name}, {listing([places[row] for row in message.rows])}: {message.problem}"
         show(message, *details, **more)
 

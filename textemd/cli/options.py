@@ -1,6 +1,8 @@
 """Options that several commands take."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,7 +10,8 @@ from typing import Annotated, Any
 import typer
 
 from textemd.cli.output import Format
-from textemd.errors import InputError
+from textemd.errors import InputError, UnavailableError
+from textemd.optional import require
 
 
 class WeightingChoice(StrEnum):
@@ -40,6 +43,23 @@ LabelColumn = Annotated[str, typer.Option(help="The column that holds the label.
 Encoding = Annotated[
     str | None, typer.Option(help="The files' encoding, such as cp1251. By default it is detected.")
 ]
+Scheduler = Annotated[
+    str | None, typer.Option(help="The address of a Dask scheduler whose workers do the work.")
+]
+
+
+@contextmanager
+def dask_client(address: str | None) -> Iterator[Any]:
+    if address is None:
+        yield None
+        return
+    distributed = require("distributed")
+    try:
+        client = distributed.Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise UnavailableError(f"--scheduler {address} cannot be reached: {error}") from None
+    with client:
+        yield client
 
 
 def text_settings(

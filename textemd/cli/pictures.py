@@ -11,6 +11,7 @@ from textemd.optional import require
 
 if TYPE_CHECKING:
     from textemd.distance.explanation import Explanation
+    from textemd.drift import Drift
 
 _MOST_FLOWS = 40
 
@@ -64,3 +65,22 @@ def draw_flows(path: Path, explanation: "Explanation") -> None:
         shown = "" if len(flows) == len(explanation.flows) else f", the {len(flows)} heaviest flows"
         axes.set(xlim=(-0.5, 1.5), ylim=(-1, 0), title=f"Distance {explanation.distance:.3f}{shown}")
         axes.axis("off")
+
+
+def draw_drift(path: Path, drift: "Drift", top: int) -> None:
+    """The permutation test, and the words whose share changed most surely."""
+    shifts = [*drift.rising[:top], *reversed(drift.falling[:top])]
+    with drawing(path, 9, max(3, 1.2 + 0.22 * len(shifts))) as figure:
+        test, words = figure.subplots(1, 2)
+        test.hist(drift.permuted, 30, color="silver", label="random deals")
+        test.axvline(drift.statistic, color="tab:red", label="as given")
+        test.set(xlabel="difference, in standard deviations", yticks=[], title=f"p = {drift.p_value:.3g}")
+        test.legend(frameon=False, loc="upper center")
+        places = range(0, -len(shifts), -1)
+        before, after = ([100 * getattr(shift, side) for shift in shifts] for side in ("before", "after"))
+        words.hlines(places, before, after, color="silver", zorder=0)
+        words.scatter(before, places, facecolor="white", edgecolor="grey", label="before")
+        words.scatter(after, places, color="tab:red", label="after")
+        words.set_yticks(places, [shift.word[:24] for shift in shifts])
+        words.set(xlabel="documents with the word, %", title="Rising and falling words")
+        words.legend(frameon=False)

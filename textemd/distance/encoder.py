@@ -48,8 +48,7 @@ class Encoder:
         pooled_to: int | None = None,
     ) -> Self:
         """An encoder for these lists of documents. With no `vectors`, their language decides."""
-        if weighting not in ("tf", "tfidf"):
-            raise InputError(f"weighting must be 'tf' or 'tfidf', not {weighting!r}")
+        cls.check_weighting(weighting)
         if vectors is None:
             vectors = "english" if all(map(mostly_english, documents)) else "multilingual"
         elif isinstance(vectors, str) and vectors == sources.COOCCURRENCE:
@@ -59,6 +58,17 @@ class Encoder:
             stop_words = isinstance(chosen, WordVectors) and chosen.name != MULTILINGUAL.name
         return cls(chosen, weighting, stop_list(stop_words), norm, pooled_to)
 
+    @staticmethod
+    def check_weighting(weighting: Weighting) -> None:
+        if weighting not in ("tf", "tfidf"):
+            raise InputError(f"weighting must be 'tf' or 'tfidf', not {weighting!r}")
+
+    def document_frequencies(self, documents: Sequence[Document]) -> dict[str, int]:
+        if isinstance(self.vectors, WordVectors):
+            return _holders(*count_words(documents, self.vectors.spelling, self.stop_words))
+        spell = self.vectors.spell
+        return Counter(chain.from_iterable(spell([*{*each}]) for each in _pieces(self.vectors, documents)))
+
     def encode(self, documents: Sequence[Document], *, fit: bool = False, n_jobs: int | None = 1) -> Corpus:
         """The documents' signatures. With `fit`, they also set the document frequencies."""
         if not isinstance(self.vectors, WordVectors):
@@ -67,7 +77,7 @@ class Encoder:
         if self.weighting == "tfidf":
             if fit:
                 self.documents = len(documents)
-                self.frequencies = dict(zip(vocabulary, np.bincount(bags.words).tolist(), strict=True))
+                self.frequencies = _holders(vocabulary, bags)
             bags = bags._replace(weights=(1 + np.log(bags.weights)) * self._rarity(vocabulary)[bags.words])
         normalize_weights(bags.starts, bags.weights)
         return Corpus(vocabulary, Points(*self.vectors.embed(vocabulary, self.norm)), bags)
@@ -99,16 +109,10 @@ class Encoder:
     ) -> Corpus:
         from textemd.distance.pooling import contextual_corpus
 
-        texts = [
-            (document if has_words(document) else "")
-            if isinstance(document, str)
-            else " ".join(check_tokens(document, row))
-            for row, document in enumerate(documents)
-        ]
-        pieces = vectors.pieces(texts)
+        pieces = _pieces(vectors, documents)
         if fit and self.weighting == "tfidf":
             self.documents = len(documents)
-            self.frequencies = Counter(chain.from_iterable(vectors.spell([*{*each}]) for each in pieces))
+            self.frequencies = self.document_frequencies(documents)
         weights = []
         for document, spelled in zip(documents, map(vectors.spell, pieces), strict=True):
             weight = self._rarity(spelled) if self.weighting == "tfidf" else np.ones(len(spelled))
@@ -150,6 +154,20 @@ class Encoder:
             "frequencies": dict(state["frequencies"]),
         }
         return cls(**state | restored)
+
+
+def _holders(vocabulary: list[str], bags: Bags) -> dict[str, int]:
+    return dict(zip(vocabulary, np.bincount(bags.words).tolist(), strict=True))
+
+
+def _pieces(vectors: ContextualVectors, documents: Sequence[Document]) -> list[list[int]]:
+    texts = [
+        (document if has_words(document) else "")
+        if isinstance(document, str)
+        else " ".join(check_tokens(document, row))
+        for row, document in enumerate(documents)
+    ]
+    return vectors.pieces(texts)
 
 
 def inverse_frequency(frequencies: NDArray[np.float64], documents: int) -> NDArray[np.float64]:

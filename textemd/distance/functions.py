@@ -1,6 +1,7 @@
 """Word Mover's Distance as plain functions."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,9 +10,10 @@ from textemd import threads
 from textemd.distance.corpus import Bags, Corpus
 from textemd.distance.encoder import Encoder, Weighting
 from textemd.distance.explanation import Explanation, explain_pair
+from textemd.distance.matrix import check_matrix, distance_matrix
 from textemd.distance.scan import Scanner
-from textemd.distance.search import distance_matrix
 from textemd.errors import InputError
+from textemd.storage import PathLike
 from textemd.text.documents import Document, as_document, as_documents
 from textemd.text.stop_words import StopWords
 from textemd.transport.limits import check_size
@@ -66,16 +68,21 @@ def pairwise_wmd(
     weighting: Weighting = "tf",
     stop_words: StopWords = "auto",
     norm: bool = True,
+    client: Any = None,
+    checkpoint: PathLike | None = None,
 ) -> NDArray[np.float64]:
     """The (len(X), len(Y)) matrix of `wmd`, or X against itself. All cores by default.
 
-    TF-IDF weights are fitted on Y, or on X if there is no Y.
+    TF-IDF weights are fitted on Y, or on X if there is no Y. With a Dask `client`, its workers do
+    the solving. With a `checkpoint` folder, finished rows are kept there, and the same call resumes.
     """
     rows = as_documents(X, "X")
     columns = None if Y is None else as_documents(Y, "Y")
+    check_matrix(len(rows), len(rows if columns is None else columns))
     encoder = Encoder.choose([rows, columns or []], vectors, weighting, stop_words, norm)
     corpus = None if columns is None else encoder.encode_batch(columns, "Y", n_jobs, fit=True)
-    return distance_matrix(encoder.encode_batch(rows, "X", n_jobs, fit=corpus is None), corpus, n_jobs)
+    queries = encoder.encode_batch(rows, "X", n_jobs, fit=corpus is None)
+    return distance_matrix(queries, corpus, n_jobs, client=client, checkpoint=checkpoint)
 
 
 def _encode_pair(

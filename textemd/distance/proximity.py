@@ -1,7 +1,8 @@
 """How near each corpus word comes to a query: the one part of a search that meets every word.
 
 It only feeds a lower bound, so distances are rounded down to a byte. Queries share most of their
-words, so the commonest get a row of such bytes once, and a query takes the minimum of its rows.
+words, so each distinct word of a batch gets a row of such bytes once, and a query takes the minimum
+of its rows. Threads take strips of the corpus's vocabulary.
 """
 
 import numpy as np
@@ -16,65 +17,65 @@ from textemd.jit.spans import aligned, carve
 
 Bytes = NDArray[np.uint8]
 
-COMMON_BYTES = 400_000_000
+BATCH_BYTES = 200_000_000
+_STRIP_BYTES = 8_000_000
 _STEPS = 255
 _CACHED = 256  # query words whose vectors stay in the cache while the corpus's stream past
 
 
 class Proximity:
-    def __init__(self, queries: Corpus, corpus: Corpus, matches: Words, workers: int) -> None:
+    def __init__(self, queries: Corpus, corpus: Corpus, matches: Words, n_jobs: int | None) -> None:
         """`matches` has each query word's place in the corpus's vocabulary, or -1."""
-        self.queries, self.corpus, self.matches = queries, corpus, matches
+        self.queries, self.corpus, self.matches, self.n_jobs = queries, corpus, matches, n_jobs
         self.step = farthest(queries, corpus) / _STEPS
-        uses = np.bincount(queries.bags.words, minlength=len(queries.vocabulary))
-        by_use = np.argsort(-uses, kind="stable")[: COMMON_BYTES // len(corpus.vocabulary)]
-        common = by_use[uses[by_use] > 1].astype(np.int32)
-        self.row = np.full(len(uses), -1)
-        self.row[common] = np.arange(len(common))
-        self.common = self._blank(len(common))
+        self.batch = max(BATCH_BYTES // len(corpus.vocabulary), 1)
 
-        def fill(at: int, stop: threads.Stop) -> None:
-            words = common[at : at + _CACHED]
-            self._measure(self.common, self.row[words], words, stop)
-
-        if len(common):
-            threads.run(fill, range(0, len(common), _CACHED), workers)
-
-    def nearest(self, first: int, last: int, stop: threads.Stop) -> Bytes:
+    def nearest(self, first: int, last: int) -> Bytes:
         """For these queries and each corpus word, the steps to the closest other query word."""
         starts = self.queries.bags.starts
-        words = self.queries.bags.words[starts[first] : starts[last]]
         owners = np.repeat(np.arange(last - first), self.queries.sizes[first:last])
-        rows = self.row[words]
-        nearest = self._blank(last - first)
-        self._measure(nearest, owners[rows < 0], words[rows < 0], stop)
-        _take_minima(nearest, owners, self.common, rows)
+        return self._minima(self.queries.bags.words[starts[first] : starts[last]], owners, last - first)
+
+    def _minima(self, entries: Words, owners: NDArray[np.int64], count: int) -> Bytes:
+        words, rows = np.unique(entries, return_inverse=True)
+        vectors, apart = self.corpus.points
+        nearest = np.full((count, padded(len(vectors))), _STEPS, np.uint8)
+        share = -(-len(vectors) // threads.thread_count(self.n_jobs))
+        width = padded(min(max(_STRIP_BYTES // max(len(words), 1), 64), share))
+
+        def fill(first: int, stop: threads.Stop) -> None:
+            strip = Points(vectors[first : first + width], apart[first : first + width])
+            steps = np.full((len(words), padded(len(strip.apart))), _STEPS, np.uint8)
+            places, memory = self.matches[words] - np.int32(first), panel_memory(vectors.shape[1])
+            _lower_rows(steps, words, places, *self.queries.points, *strip, self.step, memory, stop)
+            _take_minima(nearest, first, owners, steps, rows)
+
+        threads.run(fill, range(0, len(vectors), width), self.n_jobs)
         return nearest
 
-    def _blank(self, rows: int) -> Bytes:
-        return np.full((rows, padded(len(self.corpus.vocabulary))), _STEPS, np.uint8)
 
-    def _measure(self, rows: Bytes, owners: NDArray[np.int64], words: Words, stop: threads.Stop) -> None:
-        memory = panel_memory(self.corpus.points.vectors.shape[1])
-        _lower_rows(
-            rows,
-            owners,
-            words,
-            self.matches,
-            *self.queries.points,
-            *self.corpus.points,
-            self.step,
-            memory,
-            stop,
-        )
+class Isolation(Proximity):
+    """Each word's distance to the nearest other in its vocabulary. It serves any query from that corpus."""
+
+    def __init__(self, corpus: Corpus, n_jobs: int | None) -> None:
+        words = np.arange(len(corpus.vocabulary), dtype=np.int32)
+        super().__init__(corpus, corpus, words, n_jobs)
+        self.batch = len(corpus)
+        # With a vector for every token, comparing them all would be quadratic in the corpus.
+        self.steps = np.zeros((1, padded(len(words))), np.uint8)
+        if corpus.shared_words:
+            self.steps = self._minima(words, np.zeros(len(words), np.int64), 1)
+        self.distances = self.steps[0, : len(words)] * (self.step * (1 - 1e-6))
+
+    def nearest(self, first: int, last: int) -> Bytes:
+        return np.broadcast_to(self.steps, (last - first, self.steps.shape[1]))
 
 
 @entry(writes="rows memory")
 def _lower_rows(
     rows: Bytes,
-    owners: NDArray[np.int64],
     words: Words,
-    matches: Words,
+    places: Words,
     query: Singles,
     query_apart: Singles,
     corpus: Singles,
@@ -83,7 +84,7 @@ def _lower_rows(
     memory: Bytes,
     stop: threads.Stop,
 ) -> None:
-    """Lower `rows[owners[k]]` to the distances from `words[k]` to the corpus's other words."""
+    """Lower `rows[k]` to the distances from `words[k]` to the corpus's words but `places[k]`."""
     tile, at = carve(memory, aligned(memory), SINGLES**2, np.float32)
     numbers, at = carve(memory, at, SINGLES, np.int32)
     panel, at = carve(memory, at, SINGLES * (corpus.shape[1] + 1), np.float32)
@@ -98,17 +99,19 @@ def _lower_rows(
             for group in range(chunk, end, GROUP):
                 measure_group(tile, panel, 0, Points(query, query_apart), words, group, end - 1)
                 for k in range(group, min(group + GROUP, end)):
-                    at, itself = (k - group) * SINGLES, matches[words[k]] - first
+                    at, itself = (k - group) * SINGLES, places[k] - first
                     if 0 <= itself < SINGLES:
                         tile[at + itself] = np.inf
                     steps = minimum(load(tile, at) * (1 / step), _STEPS)
-                    lower_bytes(rows, owners[k] * rows.shape[1] + first, steps)
+                    lower_bytes(rows, k * rows.shape[1] + first, steps)
 
 
 @entry(writes="nearest")
-def _take_minima(nearest: Bytes, owners: NDArray[np.int64], common: Bytes, rows: NDArray[np.int64]) -> None:
+def _take_minima(
+    nearest: Bytes, first: int, owners: NDArray[np.int64], steps: Bytes, rows: NDArray[np.int64]
+) -> None:
     for k in range(len(rows)):
-        if rows[k] >= 0:
-            owner, row = np.uintp(owners[k]), np.uintp(rows[k])
-            for word in range(nearest.shape[1]):
-                nearest[owner, word] = min(nearest[owner, word], common[row, word])
+        owner, row = np.uintp(owners[k]), np.uintp(rows[k])
+        for word in range(steps.shape[1]):
+            column = np.uintp(first + word)
+            nearest[owner, column] = min(nearest[owner, column], steps[row, word])

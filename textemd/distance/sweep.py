@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from textemd import threads
+from textemd import progress, threads
 from textemd.distance.corpus import Corpus
 from textemd.distance.proximity import Proximity
 from textemd.distance.scan import UNBOUNDED, Scanner
@@ -29,7 +30,13 @@ class Wanted:
 
 
 def sweep(
-    queries: Corpus, corpus: Corpus, wanted: Wanted, record: Record, n_jobs: int | None, label: str
+    queries: Corpus,
+    corpus: Corpus,
+    wanted: Wanted,
+    record: Record,
+    n_jobs: int | None,
+    label: str,
+    proximity: Proximity | None = None,
 ) -> None:
     """Call `record` once for each query, with at least the wanted distances.
 
@@ -41,29 +48,31 @@ def sweep(
         return
     matches = corpus.find(queries)
     k = wanted.k if wanted.k < len(corpus) else 0
-    proximity = Proximity(queries, corpus, matches, workers) if k or wanted.cutoff < np.inf else None
+    if proximity is None and (k or wanted.cutoff < np.inf):
+        proximity = Proximity(queries, corpus, matches, workers)
     everyone = np.arange(0 if wanted.among else len(corpus))
-    size = int(np.clip(len(queries) // (8 * workers), 1, BLOCK_QUERIES))
+    advance = progress.begin(label, len(queries))
 
-    def scan_block(first: int, stop: threads.Stop) -> None:
-        last = min(first + size, len(queries))
-        scanner = Scanner(corpus.bags, corpus.points, corpus.longest, int(queries.sizes[first:last].max()))
-        nearest = proximity.nearest(first, last, stop) if proximity else None
-        for query in range(first, last):
+    def scan_block(nearest: NDArray[np.uint8] | None, first: int, block: range, stop: threads.Stop) -> None:
+        longest = int(queries.sizes[block.start : block.stop].max())
+        scanner = Scanner(corpus.bags, corpus.points, corpus.longest, longest)
+        for query in filter(queries.sizes.__getitem__, block):
             entries = queries.entries(query)
-            if entries.start < entries.stop:
-                found = scanner.scan(
-                    queries.points,
-                    queries.bags.words[entries],
-                    queries.bags.weights[entries],
-                    matches,
-                    wanted.among(query) if wanted.among else everyone,
-                    stop,
-                    (nearest[query - first], proximity.step)
-                    if proximity and nearest is not None
-                    else UNBOUNDED,
-                    (k, wanted.above, wanted.cutoff),
-                )
-                record(query, *found)
+            found = scanner.scan(
+                queries.points,
+                queries.bags.words[entries],
+                queries.bags.weights[entries],
+                matches,
+                wanted.among(query) if wanted.among else everyone,
+                stop,
+                (nearest[query - first], proximity.step) if proximity and nearest is not None else UNBOUNDED,
+                (k, wanted.above, wanted.cutoff),
+            )
+            record(query, *found)
+        advance(len(block))
 
-    threads.run(scan_block, range(0, len(queries), size), workers, label)
+    for batch in threads.blocks(range(len(queries)), proximity.batch if proximity else len(queries)):
+        blocks = threads.blocks(batch, int(np.clip(len(batch) // (8 * workers), 1, BLOCK_QUERIES)))
+        nearest = proximity.nearest(batch.start, batch.stop) if proximity else None
+        threads.run(partial(scan_block, nearest, batch.start), blocks, workers)
+        del nearest  # before the next is made

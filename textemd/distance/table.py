@@ -33,7 +33,7 @@ class Table(NamedTuple):
 def table_size(query_words: int, corpus: Points, longest: int) -> tuple[int, int]:
     """A capacity that holds any one document, and the bytes that `make_table` then needs."""
     stride, (words, dimensions) = padded(query_words + 1), corpus.vectors.shape
-    capacity = padded(min(words, max(TABLE_CELLS // stride, 2 * longest)) + 1) - 1
+    capacity = padded(min(words, max(TABLE_CELLS // stride, longest + longest // 8)) + 1) - 1
     cells = stride * (capacity + dimensions + 4) + 2 * padded(words) + capacity + 1 + SINGLES**2
     return capacity, 4 * cells + ALIGNMENT
 

@@ -1,7 +1,6 @@
 """What the estimators share: a fitted encoder and the training documents' signatures."""
 
 import copy
-import numbers
 from collections.abc import Iterable
 from typing import Any
 
@@ -88,9 +87,3 @@ class TextEstimator(BaseEstimator):  # type: ignore[misc]
         itself = rows == np.arange(len(rows))[:, None]
         others = np.argsort(itself, axis=1, kind="stable")[:, :k]
         return np.take_along_axis(distances, others, 1), np.take_along_axis(rows, others, 1)
-
-
-def check_count(value: Any, name: str) -> int:
-    if not isinstance(value, numbers.Integral) or isinstance(value, bool) or int(value) < 1:
-        raise InputError(f"{name} must be a whole number, at least 1, not {value!r}")
-    return int(value)

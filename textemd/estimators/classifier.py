@@ -10,7 +10,8 @@ from sklearn.base import ClassifierMixin
 
 from textemd.distance.corpus import Corpus
 from textemd.distance.explanation import WordFlow, explain_pair
-from textemd.estimators.base import Documents, TextEstimator, check_count
+from textemd.errors import check_count
+from textemd.estimators.base import Documents, TextEstimator
 from textemd.text.documents import Document, as_documents
 
 Floats = NDArray[np.float64]

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from textemd.distance.corpus import Corpus
 from textemd.distance.encoder import Weighting
 from textemd.distance.ground import Singles
-from textemd.distance.search import distance_matrix, nearest
-from textemd.errors import InputError, listing
+from textemd.distance.matrix import distance_matrix
+from textemd.distance.search import nearest
+from textemd.errors import InputError, check_count, listing
 from textemd.estimators import ridge, views
-from textemd.estimators.base import Documents, check_count
+from textemd.estimators.base import Documents
 from textemd.estimators.calibration import Calibration
 from textemd.estimators.classifier import Floats, TextClassifier
 from textemd.estimators.kernels import DistanceKernel, LexicalKernel, Rows

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from textemd.distance.corpus import Corpus
 from textemd.distance.encoder import Weighting
 from textemd.distance.search import nearest
-from textemd.errors import InputError
-from textemd.estimators.base import Documents, check_count
+from textemd.errors import InputError, check_count
+from textemd.estimators.base import Documents
 from textemd.estimators.classifier import Floats, TextClassifier
 from textemd.estimators.labels import encode_labels
 from textemd.text.documents import Document, as_documents

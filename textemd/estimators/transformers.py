@@ -8,9 +8,9 @@ from scipy import sparse
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from textemd.distance.encoder import Weighting
-from textemd.distance.search import distance_matrix, typical_distance
-from textemd.errors import InputError
-from textemd.estimators.base import Documents, TextEstimator, check_count
+from textemd.distance.matrix import distance_matrix, typical_distance
+from textemd.errors import InputError, check_count
+from textemd.estimators.base import Documents, TextEstimator
 from textemd.text.documents import as_documents
 from textemd.text.stop_words import StopWords
 from textemd.vectors.sources import VectorSource

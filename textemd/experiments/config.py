@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import (
-    AfterValidator,
     BeforeValidator,
     Field,
     NonNegativeInt,
@@ -16,10 +15,9 @@ from pydantic import (
 )
 
 from textemd.errors import InputError
-from textemd.experiments.methods import AnyMethod, Strict, existing
+from textemd.experiments.methods import AnyMethod
+from textemd.experiments.settings import ExistingPath, Strict
 from textemd.readers.decoding import read_text
-
-ExistingPath = Annotated[str, AfterValidator(existing)]
 
 
 class CorpusEntry(Strict):
@@ -54,10 +52,14 @@ class Config(Strict):
         return baseline
 
 
-def read_config(path: Path) -> Config:
+def read_config(path: Path) -> Any:
+    """A `Config`, or a plagiarism `Study`."""
+    from textemd.experiments.plagiarism.study import Study
+
     try:
-        return Config.model_validate(tomllib.loads(read_text(path)), context=path.parent)
-    except tomllib.TOMLDecodeError as error:
+        document = tomllib.loads(read_text(path))
+        return (Study if "task" in document else Config).model_validate(document, context=path.parent)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}") from None
     except ValidationError as error:
         mistakes = [
@@ -71,4 +73,6 @@ def read_config(path: Path) -> Config:
 
 def _key(location: tuple[Any, ...]) -> str:
     # pydantic puts a method's kind after its name.
-    return ".".join(map(str, location[:2] + location[3:] if location[0] == "methods" else location))
+    return ".".join(
+        map(str, location[:2] + location[3:] if location[0] in ("methods", "measures") else location)
+    )

@@ -54,10 +54,26 @@ def read_corpus(name: str, path: Path, test: Path | None, layout: Layout) -> Lab
     return LabelledCorpus(name, train.take(kept), train.take(held_out))
 
 
+def locate(path: Path) -> Path:
+    """The file or folder that a manifest stands for, by its name. Any other path stands for itself."""
+    if path.suffix != ".toml":
+        return path
+    for folder in _folders():
+        if found := [*folder.glob(path.stem), *folder.glob(f"{path.stem}.tar*")]:
+            return found[0]
+    raise UnavailableError(
+        f"{path.stem} cannot be downloaded automatically. Get it from the address in {path}, "
+        f"save it as {path.stem} in a folder, and set TEXTEMD_CORPORA to that folder"
+    )
+
+
+def _folders() -> list[Path]:
+    return [Path(folder) for folder in os.environ.get("TEXTEMD_CORPORA", "").split(os.pathsep) if folder]
+
+
 def _from_manifest(name: str, path: Path) -> LabelledCorpus:
     manifest = tomllib.loads(path.read_text("utf-8"))
-    folder = os.environ.get("TEXTEMD_CORPORA")
-    if folder and (split := find_split(Path(folder, path.stem))):
+    if split := next(filter(None, (find_split(folder / path.stem) for folder in _folders())), None):
         corpus = LabelledCorpus(name, *map(read_dataset, split))
     elif "download" in manifest:
         corpus = LabelledCorpus(

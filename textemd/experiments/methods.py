@@ -4,16 +4,13 @@ Whatever a method tunes, it tunes on the training documents alone.
 """
 
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import (
     AfterValidator,
-    BaseModel,
     BeforeValidator,
-    ConfigDict,
     Field,
     PositiveInt,
     ValidationInfo,
@@ -31,12 +28,9 @@ from textemd.estimators import views
 from textemd.estimators.evaluation import held_out_folds
 from textemd.estimators.kernel_classifier import KERNELS, EMDKernelClassifier
 from textemd.estimators.neighbors import CANDIDATES, EMDNeighborsClassifier, vote
+from textemd.experiments.settings import Strict, existing
 from textemd.threads import thread_count
 from textemd.vectors import contextual, sources
-
-
-class Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
 
 
 @dataclass(frozen=True)
@@ -53,14 +47,6 @@ class Outcome:
     predictions: dict[int | None, NDArray[Any]]  # for each k of a sweep, or under None
     tuned: dict[str, Any] = field(default_factory=dict)
     vectors: sources.Vectors | None = None
-
-
-def existing(path: str, info: ValidationInfo) -> str:
-    """Paths are relative to the config file."""
-    found = Path(info.context or "", Path(path).expanduser())
-    if not found.exists():
-        raise ValueError(f"there is no file or folder {found}")
-    return str(found)
 
 
 def _vector_source(source: str, info: ValidationInfo) -> str:

@@ -60,19 +60,22 @@ def markdown(config: Config, cells: list[Cell], runs: list[Run], environment: di
     marks = (
         f" A † marks a difference from {config.baseline} at p < 0.05 (McNemar)." if config.baseline else ""
     )
-    versions = ", ".join(f"{name} {number}" for name, number in environment["versions"].items())
     sections = [
         f"# {config.title or 'Results'}",
         config.notes.strip(),
         f"Test error in percent, with its 95% interval.{marks}",
-        _table(["Corpus", *methods, *config.published], errors),
+        table(["Corpus", *methods, *config.published], errors),
         f"Seconds to tune, fit and predict, on {environment['threads']} threads.",
-        _table(["Corpus", *methods], times),
-        f"- Seeds: {', '.join(map(str, config.seeds))}\n- Versions: {versions}\n"
+        table(["Corpus", *methods], times),
+        f"- Seeds: {', '.join(map(str, config.seeds))}\n- {versions_line(environment)}\n"
         f"- Vectors: {', '.join(sorted({run.vectors for run in runs if run.vectors})) or 'none'}\n"
         f"- Corpus digests: {', '.join(dict.fromkeys(f'{run.corpus} {run.digest[:12]}' for run in runs))}",
     ]
     return "\n\n".join(filter(None, sections)) + "\n"
+
+
+def versions_line(environment: dict[str, Any]) -> str:
+    return "Versions: " + ", ".join(f"{name} {number}" for name, number in environment["versions"].items())
 
 
 def _mean_ratio(pairs: list[tuple[float, float]], mean: Any) -> str:
@@ -90,7 +93,7 @@ def _error(cell: Cell | None) -> str:
     )
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     lines = [header, ["---", *["--:"] * (len(header) - 1)], *rows]
     return "\n".join(
         "| " + " | ".join(re.sub(r"([|<*`\[\\])", r"\\\1", str(cell)) for cell in line) + " |"

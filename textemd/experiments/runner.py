@@ -6,17 +6,17 @@ import json
 import logging
 import platform
 import time
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from textemd import storage, threads
+from textemd.cluster import spread
 from textemd.errors import InputError
 from textemd.experiments.config import Config
 from textemd.experiments.corpora import LabelledCorpus, read_corpus
@@ -70,7 +70,17 @@ def read_runs(path: Path) -> list[Run]:
         raise InputError(f"{path} does not hold an experiment's results; move it away") from None
 
 
-def run_experiment(config: Config, checkpoint: Path, earlier: list[Run], n_jobs: int | None) -> list[Run]:
+class _Trial(NamedTuple):
+    corpus: int
+    per_class: int | None
+    seed: int
+    method: str
+    key: str
+
+
+def run_experiment(
+    config: Config, checkpoint: Path, earlier: list[Run], n_jobs: int | None, client: Any = None
+) -> list[Run]:
     """All of the config's runs. Those in `earlier` or in the checkpoint are not done again."""
     corpora = [  # all are read first, so that a missing one stops the run at once
         read_corpus(
@@ -82,9 +92,11 @@ def run_experiment(config: Config, checkpoint: Path, earlier: list[Run], n_jobs:
         for name, entry in config.corpora.items()
     ]
     done = list({(run.key, run.k): run for run in earlier + read_runs(checkpoint)}.values())
-    runs = []
+    trials = []
     sizes: list[int | None] = [*config.per_class] or [None]
-    for corpus, per_class, seed, method in product(corpora, sizes, config.seeds, config.methods):
+    for (place, corpus), per_class, seed, method in product(
+        enumerate(corpora), sizes, config.seeds, config.methods
+    ):
         settings = config.methods[method].model_dump()
         inputs = [
             corpus.name,
@@ -97,11 +109,26 @@ def run_experiment(config: Config, checkpoint: Path, earlier: list[Run], n_jobs:
             _stamp(settings),
         ]
         key = hashlib.sha256(json.dumps([inputs, environment(n_jobs)["versions"]]).encode()).hexdigest()[:16]
-        if not any(run.key == key for run in done):
-            done += _run(config, corpus, per_class, seed, method, key, n_jobs)
-            write_runs(checkpoint, config, done, n_jobs)
-        runs += [run for run in done if run.key == key]
-    return runs
+        trials.append(_Trial(place, per_class, seed, method, key))
+    finished = {run.key for run in done}
+    left = [trial for trial in trials if trial.key not in finished]
+    for _, runs in spread(_run, (config, corpora), left, n_jobs, client):
+        done += runs
+        write_runs(checkpoint, config, done, n_jobs)
+        for run in runs:
+            setting = "".join(
+                f", {name} {value}" for name, value in (("per class", run.per_class), ("k", run.k)) if value
+            )
+            logging.getLogger("textemd").info(
+                "%s, %s%s, seed %d: %.1f%% in %.0f s",
+                run.corpus,
+                run.method,
+                setting,
+                run.seed,
+                run.error,
+                run.seconds,
+            )
+    return [run for trial in trials for run in done if run.key == trial.key]
 
 
 def _stamp(settings: dict[str, Any]) -> int | None:
@@ -110,15 +137,9 @@ def _stamp(settings: dict[str, Any]) -> int | None:
     return path.stat().st_mtime_ns if path.name and path.exists() else None
 
 
-def _run(
-    config: Config,
-    corpus: LabelledCorpus,
-    per_class: int | None,
-    seed: int,
-    method: str,
-    key: str,
-    n_jobs: int | None,
-) -> Iterator[Run]:
+def _run(shared: tuple[Config, list[LabelledCorpus]], trial: _Trial, n_jobs: int | None) -> list[Run]:
+    (config, corpora), (place, per_class, seed, method, key) = shared, trial
+    corpus = corpora[place]
     # Samples depend on the seed alone, so every method gets the same documents.
     random = np.random.default_rng(seed)
     tested = np.sort(random.permutation(len(corpus.test.texts))[: config.test_documents])
@@ -135,30 +156,13 @@ def _run(
     vectors = None
     if outcome.vectors is not None:
         vectors = str(getattr(outcome.vectors, "model", None) or outcome.vectors.name)
+    runs = []
     for k, predicted in outcome.predictions.items():
         wrong = predicted != np.array(test.labels)
         error, bits = (
             round(100 * float(wrong.mean()), 4),
             base64.b64encode(np.packbits(wrong).tobytes()).decode(),
         )
-        setting = "".join(
-            f", {name} {value}" for name, value in (("per class", per_class), ("k", k)) if value
-        )
-        logging.getLogger("textemd").info(
-            "%s, %s%s, seed %d: %.1f%% in %.0f s", corpus.name, method, setting, seed, error, seconds
-        )
-        yield Run(
-            corpus.name,
-            method,
-            seed,
-            per_class,
-            k,
-            error,
-            len(wrong),
-            seconds,
-            outcome.tuned,
-            vectors,
-            corpus.digest,
-            key,
-            bits,
-        )
+        found = (error, len(wrong), seconds, outcome.tuned, vectors)
+        runs.append(Run(corpus.name, method, seed, per_class, k, *found, corpus.digest, key, bits))
+    return runs

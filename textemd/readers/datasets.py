@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from textemd.errors import InputError
-from textemd.readers.decoding import STANDARD_INPUT, read_text
-from textemd.readers.tables import Row, delimited_rows, json_rows
-from textemd.storage import COMPRESSORS
-
-_JUNK = {"__macosx", "thumbs.db", "desktop.ini"}
+from textemd.readers.collection import visible_files
+from textemd.readers.decoding import decode, name_of, read_bytes
+from textemd.readers.documents import DOCUMENT_SUFFIXES, document_text, inner_suffix, read_document
+from textemd.readers.tables import Column, Row, delimited_rows, json_rows, sheet_rows, split_lines
+from textemd.readers.workbooks import is_workbook, read_sheets
 
 
 @dataclass(frozen=True)
@@ -39,12 +39,13 @@ class Dataset:
 
 
 def read_dataset(path: Path, layout: Layout = Layout(), *, labelled: bool = True) -> Dataset:
-    """Read CSV, TSV, JSON Lines or a folder. Without labels, also a `.txt` file of one text a line."""
-    name = "standard input" if path == STANDARD_INPUT else str(path)
+    """Read a table or a folder. Without labels, also one document, or a `.txt` file of one text a line."""
+    name = name_of(path)
     if path.is_dir():
         dataset = _read_folder(path, layout.encoding, labelled)
     else:
-        rows = _read_rows(path, name, layout, labelled)
+        extra = [Column(layout.label_column, "--label-column")] * labelled
+        rows = list(_read_rows(path, layout, extra))
         places = [f"line {line}" for line, _ in rows]
         texts = [_text(values[0], f"{name}, line {line}") for line, values in rows]
         labels = _labels(rows, layout.label_separator, name) if labelled else []
@@ -54,29 +55,42 @@ def read_dataset(path: Path, layout: Layout = Layout(), *, labelled: bool = True
     return dataset
 
 
+def stream_documents(path: Path, layout: Layout, id_column: str | None) -> Iterator[tuple[str, str]]:
+    """Ids and texts. An id is the `id_column` or an "id" column, or else says where the text is."""
+    if path.is_dir():
+        for file in visible_files(path):
+            yield file.relative_to(path).as_posix(), read_document(file, layout.encoding)
+        return
+    whole = inner_suffix(path) in DOCUMENT_SUFFIXES
+    for line, (text, given) in _read_rows(
+        path, layout, [Column(id_column or "id", "--id-column", bool(id_column))]
+    ):
+        place = f"{name_of(path)}, line {line}"
+        own = path.name if whole else f"{path.name}:{line}"
+        yield own if given is None and not id_column else _label(given, place, "id"), _text(text, place)
+
+
 def find_split(path: Path) -> tuple[Path, Path] | None:
     """The `train` and `test` files or folders in `path`, if it is a folder with one of each."""
     train, test = ([*path.glob(part), *path.glob(f"{part}.*")] for part in ("train", "test"))
     return (train[0], test[0]) if len(train) == len(test) == 1 else None
 
 
-def visible_files(folder: Path) -> Iterator[Path]:
-    """The files under `folder` in order of name, without hidden files and systems' leftovers."""
-    for path in sorted(folder.iterdir()):
-        if not path.name.startswith((".", "~$")) and path.name.lower() not in _JUNK:
-            yield from visible_files(path) if path.is_dir() else [path]
-
-
-def _read_rows(path: Path, name: str, layout: Layout, labelled: bool) -> list[Row]:
-    text = read_text(path, layout.encoding)
-    columns = [layout.text_column, layout.label_column][: 1 + labelled]
-    suffix = (path.with_suffix("") if path.suffix.lower() in COMPRESSORS else path).suffix.lower()
-    if suffix in (".jsonl", ".ndjson", ".json") or (suffix != ".txt" and text.lstrip()[:1] == "{"):
+def _read_rows(path: Path, layout: Layout, extra: list[Column]) -> Iterator[Row]:
+    name, suffix, data = name_of(path), inner_suffix(path), read_bytes(path)
+    columns = [Column(layout.text_column, "--text-column"), *extra]
+    text_only, blanks = not any(column.needed for column in extra), [None] * len(extra)
+    if suffix in DOCUMENT_SUFFIXES and text_only:
+        return iter([(1, [document_text(data, name, layout.encoding), *blanks])])
+    if is_workbook(data):
+        return sheet_rows(read_sheets(data, name), columns, name)
+    text = decode(data, name, layout.encoding)
+    if suffix in (".jsonl", ".ndjson", ".json") or (suffix != ".txt" and text[:100].lstrip()[:1] == "{"):
         return json_rows(text, columns, name)
-    if suffix == ".txt" and not labelled:
-        lines = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
-        if layout.text_column.casefold() not in lines[0].casefold().split("\t"):
-            return [(number, [line]) for number, line in enumerate(lines, 1) if text]
+    if suffix == ".txt" and text_only:
+        lines = split_lines(text)
+        if not lines or layout.text_column.casefold() not in lines[0].casefold().split("\t"):
+            return ((number, [line, *blanks]) for number, line in enumerate(lines, 1))
     return delimited_rows(text, columns, name)
 
 
@@ -91,7 +105,7 @@ def _read_folder(folder: Path, encoding: str | None, labelled: bool) -> Dataset:
         ]
         if loose := [file for file in files if len(file.parts) == 1]:
             raise InputError(f"{folder / loose[0]} has no class: {folder} should hold one folder per class")
-    texts = [read_text(folder / file, encoding) for file in files]
+    texts = [read_document(folder / file, encoding) for file in files]
     return Dataset(str(folder), texts, [file.parts[0] for file in files if labelled], list(map(str, files)))
 
 
@@ -116,10 +130,10 @@ def _labels(rows: list[Row], separator: str | None, name: str) -> list[Any]:
     ]
 
 
-def _label(value: Any, place: str) -> str:
+def _label(value: Any, place: str, what: str = "label") -> str:
     label = json.dumps(value) if isinstance(value, bool) else value
     if label is not None and not isinstance(label, str):
-        raise InputError(f"{place}: the label must be a string or a number, not {json.dumps(value)[:60]}")
+        raise InputError(f"{place}: the {what} must be a string or a number, not {json.dumps(value)[:60]}")
     if not label or label.isspace():
-        raise InputError(f"{place}: the label is missing")
+        raise InputError(f"{place}: the {what} is missing")
     return label.strip()

@@ -2,14 +2,16 @@
 
 import logging
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import chardet
 
-from textemd.errors import InputError
-from textemd.storage import decompressed
+from textemd.errors import InputError, LimitError
+from textemd.storage import MAX_FILE_BYTES, decompressed
 
 STANDARD_INPUT = Path("-")
+_PART = 1 << 20
 
 # With a second single-byte code page among these, short Windows-1252 files get misread.
 _CANDIDATES = [
@@ -48,8 +50,20 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
-    """A text file, which may be compressed, or standard input for "-"."""
-    if path == STANDARD_INPUT:
-        return decode(sys.stdin.buffer.read(), "standard input", encoding)
-    with decompressed(path) as file:
-        return decode(file.read(), str(path), encoding)
+    return decode(read_bytes(path), name_of(path), encoding)
+
+
+def name_of(path: Path) -> str:
+    return "standard input" if path == STANDARD_INPUT else str(path)
+
+
+def read_bytes(path: Path) -> bytes:
+    """A file, which may be compressed, or standard input for "-"."""
+    parts, size = [], path.stat().st_size if path != STANDARD_INPUT else 0
+    with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else decompressed(path) as file:
+        while size <= MAX_FILE_BYTES and (part := file.read(_PART)):
+            parts.append(part)
+            size = max(size, _PART * (len(parts) - 1) + len(part))
+    if size > MAX_FILE_BYTES:
+        raise LimitError(f"{name_of(path)} is past the limit of {MAX_FILE_BYTES:,} bytes; split it")
+    return b"".join(parts)

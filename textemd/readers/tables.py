@@ -1,11 +1,12 @@
-"""Rows of CSV, TSV and JSON Lines, with every value as it was typed."""
+"""Rows of CSV, TSV, sheets and JSON Lines, with every value as it was typed."""
 
 import csv
 import io
 import json
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from textemd.errors import InputError, listing
 
@@ -18,19 +19,26 @@ _DELIMITERS = ",\t;|"
 _HEADER_SEARCH = 20  # lines, since a title may stand above the header
 
 
+class Column(NamedTuple):
+    name: str
+    option: str  # how users name another
+    needed: bool = True
+
+
+Columns = Sequence[Column]
+
+
 def _plain(name: str) -> str:
     return name.strip().casefold()
 
 
-def delimited_rows(text: str, columns: Sequence[str], name: str) -> list[Row]:
+def delimited_rows(text: str, columns: Columns, name: str) -> Iterator[Row]:
     """The rows under the header. The delimiter is the one that reveals the first of `columns`."""
     csv.field_size_limit(2**31 - 1)
     lines = io.StringIO(text, newline="").readlines()
     skipped, delimiter, header = _find_header(lines, columns, name)
-    places = [_place(header, column, name) for column in columns]
-    records = _either_dialect(lines, skipped + 1, name, delimiter, len(header))
-    rows = []
-    for line, cells in records:
+    places = _places(header, columns, name)
+    for line, cells in _either_dialect(lines, skipped + 1, name, delimiter, len(header)):
         if any(map(str.strip, cells[len(header) :])):
             raise InputError(
                 f"{name}, line {line}: {len(cells)} cells under {len(header)} headers; "
@@ -38,14 +46,36 @@ def delimited_rows(text: str, columns: Sequence[str], name: str) -> list[Row]:
             )
         # A lone "" is how a table of one column writes an empty cell.
         if any(map(str.strip, cells)) or (cells == [""] and len(header) == 1):
-            rows.append((line, [cells[place] if place < len(cells) else None for place in places]))
-    return rows
+            yield line, [cells[place] if place < len(cells) else None for place in places]
 
 
-def _either_dialect(lines: list[str], skip: int, name: str, delimiter: str, width: int) -> list[Record]:
+def sheet_rows(sheets: Mapping[str, list[list[str]]], columns: Columns, name: str) -> Iterator[Row]:
+    """The rows of the one sheet that has the header."""
+    headers = {
+        title: number
+        for title, rows in sheets.items()
+        for number in reversed(range(min(len(rows), _HEADER_SEARCH)))
+        if _is_header([*filter(None, rows[number])], rows[number - 1] if number else [], columns)
+    }
+    if len(headers) > 1:
+        raise InputError(
+            f"{name} has data on the sheets {listing([*headers])}; save the one to use by itself"
+        )
+    if not headers:
+        raise _no_header(
+            name, columns, (", ".join(filter(None, row)) for rows in sheets.values() for row in rows)
+        )
+    [(title, number)] = headers.items()
+    places = _places(sheets[title][number], columns, name)
+    for line, cells in enumerate(sheets[title][number + 1 :], number + 2):
+        if any(map(str.strip, cells)):
+            yield line, [cells[place] if place < len(cells) else None for place in places]
+
+
+def _either_dialect(lines: list[str], skip: int, name: str, delimiter: str, width: int) -> Iterable[Record]:
     """TSV has a second dialect, in which a quote mark is just a character."""
     if delimiter != "\t":
-        return list(_records(lines, skip, name, delimiter, csv.QUOTE_MINIMAL))
+        return _records(lines, skip, name, delimiter, csv.QUOTE_MINIMAL)
     bare = list(_records(lines, skip, name, delimiter, csv.QUOTE_NONE))
     try:
         quoted = list(_records(lines, skip, name, delimiter, csv.QUOTE_MINIMAL))
@@ -60,34 +90,44 @@ def _cells(line: str, delimiter: str) -> list[str]:
     return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
 
 
-def _find_header(lines: list[str], columns: Sequence[str], name: str) -> tuple[int, str, list[str]]:
+def _is_header(cells: list[str], above: list[str], columns: Columns) -> bool:
+    named = [column for column in columns if _plain(column.name) in map(_plain, cells)]
+    # Under a line as full as itself, one lone name is more likely data than a header.
+    return columns[0] in named and (len(named) > 1 or len(cells) == 1 or sum(map(bool, above)) != len(cells))
+
+
+def _find_header(lines: list[str], columns: Columns, name: str) -> tuple[int, str, list[str]]:
     """The header's place among the lines, its delimiter and its cells."""
-    column = columns[0]
     for number, line in enumerate(lines[:_HEADER_SEARCH]):
         for delimiter in _DELIMITERS:
             cells = _cells(line, delimiter)
-            named = [wanted for wanted in columns if _plain(wanted) in map(_plain, cells)]
-            # Under a line as full as itself, one lone name is more likely data than a header.
-            above = list(filter(None, _cells(lines[number - 1], delimiter))) if number else []
-            if column in named and (len(named) > 1 or len(cells) == 1 or len(above) != len(cells)):
+            if _is_header(cells, _cells(lines[number - 1], delimiter) if number else [], columns):
                 return number, delimiter if len(cells) > 1 else "\t", cells
-    first = next((line.strip() for line in lines if line.strip()), None)
+    raise _no_header(name, columns, lines)
+
+
+def _no_header(name: str, columns: Columns, lines: Iterable[str]) -> InputError:
+    first, column = next(filter(None, map(str.strip, lines)), None), columns[0]
     if first is None:
-        raise InputError(f"{name} is empty")
-    raise InputError(
-        f"{name} has no column {column!r}; it starts with {first[:80]!r}. Name one with --text-column"
+        return InputError(f"{name} is empty")
+    return InputError(
+        f"{name} has no column {column.name!r}; it starts with {first[:80]!r}. Name one with {column.option}"
     )
 
 
-def _place(header: list[str], column: str, name: str) -> int:
-    places = [place for place, cell in enumerate(header) if _plain(cell) == _plain(column)]
-    if len(places) > 1:
-        raise InputError(f"{name} has {len(places)} columns called {column!r}; rename all but one")
-    if not places:
-        raise InputError(
-            f"{name} has no column {column!r}, only {listing(header)}. Name one with --label-column"
-        )
-    return places[0]
+def _places(header: list[str], columns: Columns, name: str) -> list[int]:
+    """Where each column is. One that may be missing, and is, lies past any row's end."""
+    found = []
+    for column in columns:
+        places = [place for place, cell in enumerate(header) if _plain(cell) == _plain(column.name)]
+        if len(places) > 1:
+            raise InputError(f"{name} has {len(places)} columns called {column.name!r}; rename all but one")
+        if not places and column.needed:
+            raise InputError(
+                f"{name} has no column {column.name!r}, only {listing(header)}. Name one with {column.option}"
+            )
+        found.append(places[0] if places else sys.maxsize)
+    return found
 
 
 def _records(lines: list[str], skip: int, name: str, delimiter: str, quoting: Any) -> Iterator[Record]:
@@ -107,12 +147,11 @@ def _records(lines: list[str], skip: int, name: str, delimiter: str, quoting: An
         raise InputError(f"{name}, line {line}: a quote mark is unclosed or not doubled ({error})") from None
 
 
-def json_rows(text: str, columns: Sequence[str], name: str) -> list[Row]:
+def json_rows(text: str, columns: Columns, name: str) -> Iterator[Row]:
     """One object a line. Numbers stay text, so that a label 1.0 is not 1."""
     parse = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None).decode
-    rows = []
-    for line, source in enumerate(io.StringIO(text, newline=None), 1):
-        if source.isspace():
+    for line, source in enumerate(split_lines(text), 1):
+        if not source.strip():
             continue
         try:
             values = {_plain(key): value for key, value in parse(source).items()}
@@ -121,7 +160,11 @@ def json_rows(text: str, columns: Sequence[str], name: str) -> list[Row]:
                 f"{name}, line {line}: expected one JSON object, not {source.strip()[:60]!r}"
             ) from None
         for column in columns:
-            if _plain(column) not in values:
-                raise InputError(f"{name}, line {line}: no {column!r}, only {listing(list(values))}")
-        rows.append((line, [values[_plain(column)] for column in columns]))
-    return rows
+            if column.needed and _plain(column.name) not in values:
+                raise InputError(f"{name}, line {line}: no {column.name!r}, only {listing(list(values))}")
+        yield line, [values.get(_plain(column.name)) for column in columns]
+
+
+def split_lines(text: str) -> list[str]:
+    """`splitlines` would also break at form feeds and Unicode's separators, which texts may hold."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n") if text else []

@@ -1,6 +1,6 @@
 """What counts as a document, and as a list of them."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import Any
 
 from textemd.errors import InputError
@@ -21,6 +21,10 @@ def as_document(document: Any, name: str) -> Document:
 
 def as_documents(documents: Any, name: str = "documents") -> list[Document]:
     """A list, from any ordered iterable of documents."""
+    return list(each_document(documents, name))
+
+
+def each_document(documents: Any, name: str = "documents") -> Iterator[Document]:
     if isinstance(documents, str | bytes):
         raise InputError(f"{name} must be a list of documents, not one string; wrap it in a list")
     if hasattr(documents, "columns"):
@@ -35,10 +39,10 @@ def as_documents(documents: Any, name: str = "documents") -> list[Document]:
         or hasattr(documents, "nnz")
     ):
         raise InputError(f"{name} must be a list of documents, not {type(documents).__name__}")
-    return [
+    return (
         document if type(document) is str else as_document(document, f"row {row} of {name}")
         for row, document in enumerate(documents)
-    ]
+    )
 
 
 def check_tokens(tokens: Sequence[str], row: int) -> Sequence[str]:

@@ -16,8 +16,16 @@ _SAMPLE = 100
 _MARGIN = 15
 
 
+def beyond_english(document: Document) -> bool:
+    """Whether the English table has no vector for most of the words."""
+    if _is_ascii(document):
+        return False
+    spelled = _spelled(document)
+    return 2 * sum(not word.isascii() for word in spelled) > len(spelled)
+
+
 def is_foreign(document: Document) -> bool:
-    spelled = [word for word in words(_excerpt(document)) if word[0].isalpha()]
+    spelled = _spelled(document)
     if 3 * sum(not word.isascii() for word in spelled) > len(spelled):
         return True
     if 10 * sum(word in _TELLTALES for word in spelled) >= len(spelled):
@@ -29,6 +37,10 @@ def is_foreign(document: Document) -> bool:
     text = " ".join(spelled)
     language, score = py3langid.classify(text)
     return bool(language != "en" and score - dict(py3langid.rank(text))["en"] > _MARGIN)
+
+
+def _spelled(document: Document) -> list[str]:
+    return [word for word in words(_excerpt(document)) if word[0].isalpha()]
 
 
 def _excerpt(document: Document) -> str:

@@ -18,7 +18,7 @@ from textemd.errors import InputError
 from textemd.jit.compiler import entry
 from textemd.storage import State
 from textemd.vectors.hub import HubModel
-from textemd.vectors.table import Singles, WordVectors
+from textemd.vectors.table import RAREST, Singles, WordVectors
 
 ENGLISH = HubModel("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
 MULTILINGUAL = HubModel(
@@ -59,16 +59,28 @@ class PieceVectors(WordVectors):
         return word
 
     def lookup(self, words: Sequence[str]) -> Singles:
-        if self.name == ENGLISH.name:
-            # Its tokenizer strips accents and spells other scripts out as nonsense.
-            words = [word if word.isascii() else "" for word in words]
-        texts = [self._prefix + word for word in words] if self._prefix else words
-        encodings = self._tokenizer.encode_batch(texts, add_special_tokens=False, encode_special_tokens=True)
+        encodings = self._split(words)
         ends = np.fromiter(accumulate(map(len, encodings), initial=0), np.int64)
         found = np.zeros((len(words), self.dimensions), np.float32)
         flat = np.fromiter(chain.from_iterable(encoding.ids for encoding in encodings), np.int64)
         _add_pieces(self._matrix, ends, flat, self._silent, self._unknown, found)
         return found
+
+    def ranks(self, words: Sequence[str]) -> NDArray[np.float64]:
+        """Pieces are listed by frequency: from "the" in BERT's tables, and all languages mixed in others."""
+        first, scale = (self._tokenizer.token_to_id("the") or 0) * (self._silent < 0), 30_000 / len(self)
+        ranks = np.full(len(words), float(RAREST))
+        for word, encoding in enumerate(self._split(words)):
+            if pieces := [abs(piece - first) + 1 for piece in encoding.ids if piece != self._silent]:
+                ranks[word] = max(pieces) * scale * 4 ** min(len(pieces) - 1, 8)
+        return ranks.clip(1, RAREST)
+
+    def _split(self, words: Sequence[str]) -> Any:
+        if self.name == ENGLISH.name:
+            # Its tokenizer strips accents and spells other scripts out as nonsense.
+            words = [word if word.isascii() else "" for word in words]
+        texts = [self._prefix + word for word in words] if self._prefix else words
+        return self._tokenizer.encode_batch(texts, add_special_tokens=False, encode_special_tokens=True)
 
     def state(self) -> State:
         if self.model:

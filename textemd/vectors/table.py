@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 Singles = NDArray[np.float32]
 
+RAREST = 50_000  # the rank of a word that a table lacks
+
 
 class WordVectors:
     """Words and their vectors: `matrix` (len(words), dimensions). Immutable.
@@ -120,6 +122,21 @@ class WordVectors:
         if _clean(vectors, apart, bool(norm)) and not norm:
             apart *= self._typical_length**2
         return vectors, apart
+
+    def ranks(self, words: Sequence[str]) -> NDArray[np.float64]:
+        """About where each word stands in order of frequency, which is how large tables list them."""
+        if len(self) < RAREST // 5:
+            return np.full(len(words), RAREST / 10)
+        return np.array([self._rows.get(self.spelling(word), RAREST) + 1.0 for word in words]).clip(
+            max=RAREST
+        )
+
+    @cached_property
+    def lean(self) -> Singles:
+        """The direction that the vectors share, or zeros if there are too few to tell."""
+        mean = np.nan_to_num(self._matrix[:: len(self) // 10_000 + 1]).mean(axis=0) * (len(self) > 1000)
+        lean: Singles = mean / max(np.linalg.norm(mean), np.float32(1e-12))
+        return lean
 
     def state(self) -> State:
         rows = np.fromiter(self._rows.values(), np.int64)

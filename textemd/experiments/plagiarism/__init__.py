@@ -1,0 +1,1 @@
+"""Measures of the plagiarism checker, for configs with `task = "plagiarism"`."""
