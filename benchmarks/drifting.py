@@ -15,7 +15,7 @@ SAME, MIXED = 40, 10
 def report() -> None:
     warnings.simplefilter("ignore", te.TextEMDWarning)
     print(
-        "\n| Corpus, and the new topic | Random halves: alarms at 0.05 | At 0.01 | With 10% of the topic: at 0.01 ",
+        "\n| Corpus, new topic | Random halves: alarms at 0.05 | At 0.01 | With 10% of the topic: at 0.01 ",
         end="",
     )
     print("| Seconds |\n|---|--:|--:|--:|--:|")

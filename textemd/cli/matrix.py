@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -33,7 +33,7 @@ def matrix(
     layout, checkpoint = Layout(text_column, encoding=encoding), result.with_name(f"{result.name}.partial")
     X = read_dataset(rows, layout, labelled=False)
     Y = read_dataset(columns, layout, labelled=False) if columns else X
-    settings = options.text_settings(vectors, weighting, stop_words) | {
+    settings: dict[str, Any] = options.text_settings(vectors, weighting, stop_words) | {
         "n_jobs": jobs,
         "checkpoint": checkpoint,
     }

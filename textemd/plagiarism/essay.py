@@ -105,8 +105,11 @@ class Essay:
 
     def fill_in(self, finding: Finding) -> None:
         matches = [
-            Match(name, kind, self._share(self.matched(passages)), passages)
-            for kind, found in (("source", self.from_sources), ("essay", self.from_essays))
+            Match(name, kind, self._share(self.matched(passages) & open_to), passages)
+            for kind, found, open_to in (
+                ("source", self.from_sources, self.scored),
+                ("essay", self.from_essays, ~self.sourced),
+            )
             for name, passages in found.items()
         ]
         matched = np.zeros(len(self.prose), np.bool_)

@@ -15,7 +15,7 @@ class Match:
     kind: str
     """"source" or "essay"."""
     score: float
-    """The share of this essay's scored words that it matches. Matches may overlap."""
+    """The share of this essay's scored words that it matches. For an essay, without what sources match."""
     passages: list[Passage] = field(repr=False)
 
 

@@ -26,7 +26,7 @@ CONDENSED, CONDENSED_GAP = 20, 35  # how much longer than a summary its source m
 STANDS_ALONE = 150.0  # nats; two such neighbours are two passages, not one summary
 
 _CLOSING_MARKS = re.compile(r"""[.!?…。！？]+["'”’)」]?|""")
-_KEPT_WORDS = 150_000
+_KEPT_WORDS = 200_000
 
 
 class Span(NamedTuple):
@@ -61,16 +61,18 @@ def align(text: str, source_text: str, vectors: VectorSource = None) -> list[Pas
     for name, value in (("text", text), ("source_text", source_text)):
         if not isinstance(value, str):
             raise InputError(f"{name} must be a string, not {type(value).__name__}")
-    lexicon = _lexicon(choose_vectors([text, source_text], vectors))
-    if len(lexicon.words) > _KEPT_WORDS or len(lexicon) > 4 * _KEPT_WORDS:
-        _lexicon.cache_clear()
-    return find_passages(Prose.read(text, lexicon), Prose.read(source_text, lexicon))
+    table = choose_vectors([text, source_text], vectors)
+    if len(_reader(table)[0].words) > _KEPT_WORDS:
+        _reader.cache_clear()
+    _, read = _reader(table)
+    return find_passages(read(text), read(source_text))
 
 
 @functools.lru_cache(maxsize=2)
-def _lexicon(vectors: WordVectors) -> Lexicon:
-    """Calls share their words, since looking words up would be most of the work."""
-    return Lexicon(vectors)
+def _reader(vectors: WordVectors) -> tuple[Lexicon, Callable[[str], Prose]]:
+    """Calls share their words and last few texts, since one text is usually aligned with many."""
+    lexicon = Lexicon(vectors)
+    return lexicon, functools.lru_cache(maxsize=4)(functools.partial(Prose.read, lexicon=lexicon))
 
 
 @dataclass

@@ -37,6 +37,7 @@ RUN_ALONE = 20  # words that are a passage without further evidence
 
 _NEIGHBOURS = 4
 _MARGIN = 36  # content words around a stretch in its window
+_SHOWN_GAIN = 0.15  # a weaker flow may be chance
 _WIDEST = 200
 _SIMILARITY_CELLS = 4_000_000
 
@@ -191,13 +192,15 @@ def _best_piece(sides: tuple[_Side, _Side], windows: list[Range], seed: int) -> 
     total, weight = float(gained[inside].sum()), float(supply[start:end].sum())
     if total - CHANCE * weight < LEAST_EVIDENCE:
         return None
-    main = inside & (gained > 0) & (2 * moved > np.minimum(supply[rows], demand[columns]))
-    flows = np.column_stack([top + rows[main], left + columns[main]])[np.lexsort((columns[main], rows[main]))]
+    main = np.flatnonzero(inside & (gained > 0) & (2 * moved > np.minimum(supply[rows], demand[columns])))
+    main = main[np.lexsort((columns[main], rows[main]))]
+    flows = np.column_stack([top + rows[main], left + columns[main]])
     # Independent writing on one subject shares many words, but not their order.
     steps = np.diff(flows[:, 1])
     in_order = np.count_nonzero((steps > 0) & (steps <= _NEIGHBOURS)) / (end - start)
     evidence = (total - CHANCE * weight * max(1 - in_order / ORDERLY, 0)) * min(in_order / IN_ORDER, 1)
-    return Piece((top + start, top + end), (left + first, left + last), evidence, total / weight, flows)
+    shown = flows[gained[main] > _SHOWN_GAIN * moved[main]]
+    return Piece((top + start, top + end), (left + first, left + last), evidence, total / weight, shown)
 
 
 @entry(writes="gains cosines")
