@@ -44,7 +44,8 @@ def documents() -> Iterator[Row]:
 def points() -> Iterator[Row]:
     random = np.random.default_rng(1)
     squares = [(n, n, dimensions) for n in (500, 1000, 3000) for dimensions in (1, 2, 100)]
-    for n, m, dimensions in [*squares, (5, 960, 3), (5000, 5, 3), (40, 4000, 3), (3000, 200, 2)]:
+    lopsided = [(5, 960, 3), (5000, 5, 3), (20_000, 20, 3), (40, 4000, 3), (3000, 200, 2), (2000, 10, 1)]
+    for n, m, dimensions in squares + lopsided:
         cost = cdist(random.random((n, dimensions)), random.random((m, dimensions)))
         problem = (random.dirichlet(np.ones(n)), random.dirichlet(np.ones(m)), cost)
         yield _beside_pot(f"solve, {n:,} by {m:,} points in {dimensions}-D", [problem], 2)

@@ -28,9 +28,9 @@ if TYPE_CHECKING:
     from textemd.index.index import Index as Index
     from textemd.text.tokens import tokenize as tokenize
     from textemd.transport.plan import Plan as Plan
-    from textemd.transport.plan import solve as solve
     from textemd.transport.signature import Signature as Signature
     from textemd.transport.signature import emd as emd
+    from textemd.transport.solving import solve as solve
     from textemd.vectors.table import WordVectors as WordVectors
 
 __version__ = "0.1.0"
@@ -46,7 +46,8 @@ _EXPORTS = {
     "estimators.transformers": ["EMDDistances", "EMDKernel", "EMDNeighborsTransformer"],
     "index.index": ["Hit", "Index"],
     "text.tokens": ["tokenize"],
-    "transport.plan": ["Plan", "solve"],
+    "transport.plan": ["Plan"],
+    "transport.solving": ["solve"],
     "transport.signature": ["Signature", "emd"],
     "vectors.table": ["WordVectors"],
 }

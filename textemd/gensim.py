@@ -85,7 +85,7 @@ class WmdSimilarity(require("gensim.utils").SaveLoad):  # type: ignore[misc]
         )
 
     def _similarities(self, queries: Corpus) -> NDArray[np.float64]:
-        similarities = 1 / (1 + distance_matrix(queries, self._signatures, self.n_jobs))
+        similarities: NDArray[np.float64] = 1 / (1 + distance_matrix(queries, self._signatures, self.n_jobs))
         similarities[queries.sizes == 0] = similarities[:, self._signatures.sizes == 0] = 0
         return similarities
 

@@ -79,6 +79,30 @@ def test_agrees_with_pot(costs, shape):
     assert_optimal(plan, supply, demand, cost)
 
 
+@pytest.mark.parametrize("costs", COSTS)
+@pytest.mark.parametrize("weights", WEIGHTS)
+@pytest.mark.parametrize("shape", [(1, 1500), (4, 3000), (3500, 7)])
+def test_lopsided_plans_carry_a_certificate_too(costs, weights, shape):
+    random = np.random.default_rng(2)
+    supply, demand = (WEIGHTS[weights](random, size) for size in shape)
+    cost = COSTS[costs](random, *shape)
+    for problem in ((supply, demand, cost), (supply / supply.sum(), demand / demand.sum(), cost)):
+        assert_optimal(te.solve(*problem), *problem)
+
+
+@pytest.mark.parametrize(("name", "value"), [("cost", np.nan), ("cost", 1e200), ("demand", -1e-9)])
+def test_merging_sinks_hides_no_bad_input(name, value):
+    problem = {
+        "supply": np.ones(2),
+        "demand": np.ones(3000),
+        "cost": np.random.default_rng(0).random((2, 3000)),
+    }
+    problem[name].flat[1] = value
+    problem["supply"] *= problem["demand"].sum() / 2
+    with pytest.raises(te.InputError, match=name):
+        te.solve(**problem)
+
+
 @pytest.mark.parametrize("costs", ["uniform", "ties", "wide range", "signed"])
 @pytest.mark.parametrize("seed", range(4))
 def test_unequal_totals_agree_with_linprog(costs, seed):

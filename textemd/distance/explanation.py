@@ -9,7 +9,7 @@ from textemd import threads
 from textemd.distance.corpus import Corpus
 from textemd.distance.ground import word_distances
 from textemd.transport.limits import check_size
-from textemd.transport.plan import solve
+from textemd.transport.solving import solve
 
 
 class WordFlow(NamedTuple):

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from textemd.jit.compiler import entry
 from textemd.plagiarism.prose import Mask, Places, Prose, surprise
-from textemd.transport.plan import solve
+from textemd.transport.solving import solve
 from textemd.vectors.table import Singles
 
 Floats = NDArray[np.float64]

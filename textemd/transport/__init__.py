@@ -11,4 +11,6 @@ The first two work on a single-precision copy of the costs and only propose a ba
 works in double precision and alone decides when the answer is optimal; usually that takes it one
 pass. Where the dual stage is slow (many ties, thousands of points in few dimensions), the primal
 stage starts from a greedy basis and does the work itself.
+
+`solving` reduces any problem to a balanced one, and `lopsided` shrinks one with very unequal sides.
 """

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from textemd.errors import InputError
 from textemd.transport.ground import Ground, as_points, ground_costs
 from textemd.transport.limits import check_size
-from textemd.transport.plan import solve
+from textemd.transport.solving import solve
 from textemd.transport.validation import as_numbers, check_finite, check_weights
 
 
