@@ -4,6 +4,7 @@ A saved object is a zip of `state.json` and `.npy` arrays, so opening one runs n
 """
 
 import bz2
+import errno
 import gzip
 import json
 import lzma
@@ -105,7 +106,10 @@ def diagnosing(path: PathLike, kind: str) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (*DAMAGED, LookupError, TypeError, ValueError, AttributeError, RuntimeError) as error:
+    except (*DAMAGED, LookupError, TypeError, ValueError, AttributeError, RuntimeError, OSError) as error:
+        # A damaged zip can send a seek to before the file's start. Other system errors say enough.
+        if isinstance(error, OSError) and error.errno != errno.EINVAL:
+            raise
         raise InputError(f"{path} is not a textemd {kind}, or is damaged ({error})") from error
 
 

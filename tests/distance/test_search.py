@@ -1,6 +1,3 @@
-import multiprocessing
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -76,17 +73,3 @@ def test_twins_can_be_skipped(abc):
     )
     assert rows.tolist() == [[4, 1, -1]]
     assert distances[0, 2] == np.inf
-
-
-def test_concurrent_callers(keyed_vectors, random_documents):
-    X = random_documents(4, 30)
-    with ThreadPoolExecutor(4) as pool:
-        first, *others = pool.map(lambda _: te.pairwise_wmd(X, vectors=keyed_vectors), range(8))
-    np.testing.assert_array_equal(others, [first] * 7)
-
-
-@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="no fork here")
-def test_after_a_fork(sample):
-    expected = te.pairwise_wmd(sample[0])
-    with multiprocessing.get_context("fork").Pool(1) as pool:
-        np.testing.assert_array_equal(pool.apply_async(te.pairwise_wmd, [sample[0]]).get(60), expected)

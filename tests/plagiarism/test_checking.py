@@ -188,3 +188,10 @@ def test_anonymized_reports_hold_no_names(texts):
 def test_who_wrote_what(names, people):
     assert len(set(assign(names, "auto")[0])) == people
     assert len(set(assign(names, "files")[0])) == len(names)
+
+
+def test_a_stray_foreign_essay_is_matched_and_named(filler):
+    russian = "Весной река выходит из берегов и заливает луга, поэтому жители деревни строят свои дома на высоком холме."
+    essays = {f"e{k}": filler(k) for k in range(50)} | {"a": russian, "b": russian}
+    with pytest.warns(te.TextEMDWarning, match="^a, b: not English"):
+        assert check(essays)["a"].score == 1

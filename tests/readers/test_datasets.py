@@ -1,5 +1,7 @@
 import gzip
+import io
 
+import openpyxl
 import pytest
 
 import textemd as te
@@ -107,3 +109,30 @@ def test_a_folder_per_class(tmp_path):
 def test_bad_files_are_named(tmp_path, content, name, message):
     with pytest.raises(te.InputError, match=f"{name}.*{message}"):
         read(tmp_path, content, name)
+
+
+def workbook(*sheets):
+    book = openpyxl.Workbook(write_only=True)
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def test_a_workbook_with_notes_a_title_and_typed_cells(tmp_path):
+    rows = [
+        ["Tickets"],
+        [],
+        [None, " Text", "LABEL"],
+        *([None, *row] for row in zip(TEXTS, LABELS, strict=True)),
+    ]
+    more = [[], [None, 12, 1], [None, "x", 2.5], [None, "y", True]]
+    dataset = read(tmp_path, workbook([["Some notes"]], rows + more), "d.xlsx")
+    assert (dataset.texts, dataset.labels) == ([*TEXTS, "12", "x", "y"], [*LABELS, "1", "2.5", "TRUE"])
+
+
+def test_a_workbook_with_data_on_two_sheets_is_ambiguous(tmp_path):
+    with pytest.raises(te.InputError, match="has data on the sheets"):
+        read(tmp_path, workbook(*[[["text", "label"], ["a", "b"]]] * 2), "d.xlsx")

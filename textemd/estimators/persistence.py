@@ -93,6 +93,8 @@ def _revived(value: Any) -> Any:
         case dict():
             return {key: _revived(item) for key, item in value.items()}
         case ["sparse", data, indices, starts, shape]:
+            if (np.diff(starts) < 0).any():  # SciPy's own check can miss this
+                raise ValueError("a sparse matrix's rows are out of order")
             matrix = sparse.csr_array((data, indices, starts), tuple(shape))
             matrix.check_format()
             return matrix

@@ -1,6 +1,7 @@
 """`check`: a class against its sources and against itself."""
 
 import hashlib
+import warnings
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,8 +11,9 @@ from scipy.sparse.csgraph import connected_components
 
 import textemd
 from textemd import progress, threads
-from textemd.distance.functions import wmd
-from textemd.errors import InputError, LimitError
+from textemd.distance.encoder import Encoder
+from textemd.distance.functions import pair_distance
+from textemd.errors import InputError, LimitError, TextEMDWarning, listing
 from textemd.plagiarism.candidates import partners
 from textemd.plagiarism.essay import FLAG_SHARE, FLAG_WORDS, Essay
 from textemd.plagiarism.findings import Finding, Report
@@ -21,7 +23,8 @@ from textemd.plagiarism.people import Rule, assign
 from textemd.plagiarism.prose import Prose
 from textemd.readers.collection import File
 from textemd.text.tokens import has_words
-from textemd.vectors.sources import VectorSource
+from textemd.vectors.language import foreign_rows
+from textemd.vectors.sources import ENGLISH_ONLY, VectorSource
 
 FEWEST_WORDS = 10
 
@@ -54,7 +57,7 @@ def check(
     if broken := next((file for file in prompts if file.problem), None):
         raise InputError(f"the template {broken.name} {broken.problem}")
 
-    lexicon = Lexicon(choose_vectors([file.text for file in files + readings if file.text], vectors))
+    lexicon = _lexicon([file for file in files + readings if file.text], vectors)
     persons, how = assign([file.name for file in files], people)
     findings = [
         Finding(f.name, person, reason=f.problem, text=f.text)
@@ -88,6 +91,19 @@ def check(
     }
     findings.sort(key=lambda finding: (-(-1 if finding.score is None else finding.score), finding.name))
     return Report(findings, _group(checked, essays), {f.name: f.text for f in readings}, unread, settings)
+
+
+def _lexicon(files: list[File], vectors: VectorSource) -> Lexicon:
+    texts = [file.text for file in files]
+    table = choose_vectors(texts, vectors)
+    if table.name in ENGLISH_ONLY and (foreign := foreign_rows(texts)):
+        warnings.warn(
+            f"{listing(sorted(files[row].name for row in foreign))}: not English, so only the same words "
+            "can match; choose the 'multilingual' vectors to find others",
+            TextEMDWarning,
+            stacklevel=3,
+        )
+    return Lexicon(table)
 
 
 def _in_fixed_order(files: list[File]) -> list[File]:
@@ -153,6 +169,8 @@ def _measure_distances(
     means = np.array([prose.sentences[1].sum(axis=0) for prose in documents])
     means /= np.linalg.norm(means, axis=1, keepdims=True).clip(1e-12)
 
+    encoder = Encoder(lexicon.table, "tf", frozenset(), norm=True)
+
     def measure(own: int, _: threads.Stop) -> None:
         finding, others = findings[own - first], owners != owners[own]
         if finding.matches:
@@ -167,7 +185,7 @@ def _measure_distances(
         ]
         a, b = ([lexicon.table.spelling(lexicon.words[word]) for word in words.tolist()] for words in pair)
         try:
-            finding.distance = wmd(a, b, lexicon.table)
+            finding.distance = pair_distance(encoder.encode([a, b]))
         except LimitError:
             finding.distance = None
 

@@ -25,7 +25,7 @@ def read_sheets(data: bytes, name: str) -> dict[str, list[list[str]]]:
         shown = [
             sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible
         ]
-        sheets = [workbook.get_sheet_by_name(title) for title in shown]
+        sheets = [workbook.get_sheet_by_name(title, load_merged_cells=False) for title in shown]
     except (CalamineError, zipfile.BadZipFile, NotImplementedError) as error:
         raise InputError(f"{name} is not a table, or is a damaged or protected workbook ({error})") from None
     if sum((sheet.total_height + 1) * (sheet.total_width + 1) for sheet in sheets) > MAX_CELLS:
