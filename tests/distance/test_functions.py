@@ -153,5 +153,6 @@ def test_long_documents_are_whole_and_too_long_ones_refused(abc):
     a, b = ([f"{side}{k}" for k in range(700)] for side in "xy")
     assert te.wmd([*a, "a"], [*b, "c"], abc) == pytest.approx((700 * 2**0.5 + 0.8**0.5) / 701)
     huge = [f"w{k}" for k in range(30_000)]
+    assert te.wmd([*huge, "a"], [*huge, "c"], abc) == pytest.approx(0.8**0.5 / 30_001)
     with pytest.raises(te.LimitError, match="distinct words"):
-        te.wmd(huge, huge, abc)
+        te.wmd(huge, [word.upper() for word in huge], abc)

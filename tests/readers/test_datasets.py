@@ -1,5 +1,6 @@
 import gzip
 import io
+import json
 
 import openpyxl
 import pytest
@@ -30,6 +31,7 @@ def read(tmp_path, content, name="data.csv", *layout, **options):
             '{"label": "NA", "text": "el niño\\nsaid \\"hi\\""}',
             "d.jsonl",
         ),
+        (json.dumps([{"text": text, "label": label} for text, label in zip(TEXTS, LABELS, strict=True)], indent=1), "d.json"),
     ],
 )
 def test_files_as_people_save_them(tmp_path, content, name):

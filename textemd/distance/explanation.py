@@ -46,7 +46,6 @@ class Explanation:
 
 def explain_pair(a: Corpus, b: Corpus, vectors: str) -> Explanation:
     """The plan between two corpora of one document each, as `Corpus.take` gives them."""
-    check_size(a.longest, b.longest, "distinct words")
     supply, demand = (np.bincount(side.bags.words, side.bags.weights) for side in (a, b))
     matches = b.find(a)
     shared = np.flatnonzero(matches >= 0)
@@ -59,6 +58,7 @@ def explain_pair(a: Corpus, b: Corpus, vectors: str) -> Explanation:
     demand[matches[shared]] -= staying
     senders, receivers = (np.flatnonzero(left > 1e-14).astype(np.int32) for left in (supply, demand))
     if len(senders) and len(receivers):
+        check_size(len(senders), len(receivers), "distinct words left to move")
         costs = threads.interruptible(
             lambda stop: word_distances(a.points, senders, b.points, receivers, stop),
             len(senders) * len(receivers),

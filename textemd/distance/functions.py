@@ -16,7 +16,7 @@ from textemd.errors import InputError
 from textemd.storage import PathLike
 from textemd.text.documents import Document, as_document, as_documents
 from textemd.text.stop_words import StopWords
-from textemd.transport.limits import check_size
+from textemd.transport.limits import is_within_limit
 from textemd.vectors.sources import VectorSource
 
 _FIRST = np.zeros(1, np.int64)
@@ -109,7 +109,8 @@ def pair_distance(pair: Corpus) -> float:
     starts, words, weights = pair.bags
     _, first, end = starts.tolist()
     second = end - first
-    check_size(first, second, "distinct words")
+    if not is_within_limit(first, second):  # what is left once shared mass is set aside may be
+        return explain_pair(pair.take([0]), pair.take([1]), "").distance
     matches = np.arange(len(pair.vocabulary), dtype=np.int32)
     scanner = Scanner(Bags(starts[:2], words, weights), pair.points, first, second)
     _, distances = threads.interruptible(

@@ -16,6 +16,8 @@ Row = tuple[int, list[Any]]
 Record = tuple[int, list[str]]
 
 _DELIMITERS = ",\t;|"
+# Numbers stay text, so that a label 1.0 is not 1.
+_JSON = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
 _HEADER_SEARCH = 20  # lines, since a title may stand above the header
 
 
@@ -148,21 +150,30 @@ def _records(lines: list[str], skip: int, name: str, delimiter: str, quoting: An
 
 
 def json_rows(text: str, columns: Columns, name: str) -> Iterator[Row]:
-    """One object a line. Numbers stay text, so that a label 1.0 is not 1."""
-    parse = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None).decode
-    for line, source in enumerate(split_lines(text), 1):
-        if not source.strip():
-            continue
-        try:
-            values = {_plain(key): value for key, value in parse(source).items()}
-        except (ValueError, AttributeError, RecursionError):
-            raise InputError(
-                f"{name}, line {line}: expected one JSON object, not {source.strip()[:60]!r}"
-            ) from None
+    """One object a line, or one array of them, whose items then count as lines."""
+    is_array = text[:100].lstrip().startswith("[")
+    lines = ((line, source) for line, source in enumerate(split_lines(text), 1) if source.strip())
+    items = (
+        enumerate(_parsed(text, name, "array"), 1)
+        if is_array
+        else ((line, _parsed(source, f"{name}, line {line}", "object")) for line, source in lines)
+    )
+    for line, item in items:
+        if not isinstance(item, dict):
+            raise InputError(f"{name}, line {line}: expected one JSON object, not {str(item)[:60]!r}")
+        values = {_plain(key): value for key, value in item.items()}
         for column in columns:
             if column.needed and _plain(column.name) not in values:
                 raise InputError(f"{name}, line {line}: no {column.name!r}, only {listing(list(values))}")
         yield line, [values.get(_plain(column.name)) for column in columns]
+
+
+def _parsed(source: str, place: str, kind: str) -> Any:
+    try:
+        return _JSON.decode(source)
+    except (ValueError, RecursionError) as error:
+        problem = f"not {source.strip()[:60]!r}" if kind == "object" else f"but: {error}"
+        raise InputError(f"{place}: expected one JSON {kind}, {problem}") from None
 
 
 def split_lines(text: str) -> list[str]:
