@@ -12,7 +12,7 @@ from clock import timed
 from harness import check, in_new_process, raw, spliced
 
 import textemd as te
-from textemd.vectors.language import beyond_english, mostly_english
+from textemd.vectors.language import in_another_script, mostly_english
 
 CORPORA = ("20news", "amazon", "ohsumed", "ohsumed10", "classic", "bbcsport", "mr", "banking77", "trec")
 QUERIES = 100
@@ -22,7 +22,7 @@ def _texts(unit: str) -> list[str]:
     """Distinct sentences of 5 to 40 words, or runs of four of them, shuffled."""
     documents = (text for corpus in CORPORA for part in ("train", "test") for text in raw(corpus, part))
     sentences = (" ".join(part.split()) for text in documents for part in re.split(r"(?<=[.?!])\s", text))
-    kept = [*dict.fromkeys(s for s in sentences if 5 <= s.count(" ") + 1 <= 40 and not beyond_english(s))]
+    kept = [*dict.fromkeys(s for s in sentences if 5 <= s.count(" ") + 1 <= 40 and not in_another_script(s))]
     if unit == "paragraphs":
         kept = [" ".join(kept[at : at + 4]) for at in range(0, len(kept), 4)]
     random.Random(0).shuffle(kept)

@@ -48,3 +48,8 @@ def test_bad_input(abc):
         te.measure_drift([["a"]], [], abc)
     with pytest.raises(te.InputError, match="at least 1/10"):
         te.measure_drift([["a"]], [["b"]], abc, permutations=9)
+
+
+def test_a_feed_that_goes_blank(sample):
+    drift = te.measure_drift(sample[0], sample[2] + [""] * 40, random_state=None)
+    assert (drift.drifted, drift.rising[0].word) == (True, "(blank)")

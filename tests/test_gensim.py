@@ -57,3 +57,10 @@ def test_its_wrong_answers_are_not_copied():
     assert wmdistance(vectors, ["cat"], ["puss"]) == 0
     assert wmdistance(vectors, ["cat"], ["void"]) == pytest.approx(math.sqrt(2))
     assert wmdistance(vectors, "The cat", "A dog") == pytest.approx(math.sqrt(2))
+
+
+def test_an_index_that_gensim_saved_is_taken_over(keyed_vectors, corpus, tmp_path):
+    ours, theirs = both(corpus, keyed_vectors, num_best=3)
+    theirs.save(str(tmp_path / "index"))
+    loaded = WmdSimilarity.load(str(tmp_path / "index"))
+    assert (type(loaded), loaded[corpus[3]]) == (WmdSimilarity, ours[corpus[3]])

@@ -1,5 +1,6 @@
 """Blocks of work on a Dask cluster, or here if there is none."""
 
+import logging
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
@@ -41,6 +42,8 @@ def spread(
     distributed = require("distributed")
     if not isinstance(client, distributed.Client):
         raise InputError(f"client must be a dask.distributed.Client, not {type(client).__name__}")
+    if not client.nthreads():
+        logging.getLogger("textemd").warning("The Dask cluster has no workers yet; waiting for one.")
     # Submitted and not scattered, so that the scheduler can supply it again if its holders die.
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         parcel = client.submit(_unchanged, _Parcel(shared), pure=False)

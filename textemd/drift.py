@@ -16,6 +16,7 @@ from textemd.distance.functions import pair_distance
 from textemd.errors import InputError, check_count
 from textemd.text.documents import Document, as_documents
 from textemd.text.stop_words import StopWords
+from textemd.text.tokens import has_words
 from textemd.vectors.sources import VectorSource
 
 Floats = NDArray[np.float64]
@@ -60,34 +61,34 @@ def measure_drift(
     alpha: float = 0.01,
     permutations: int = 999,
     stop_words: StopWords = "auto",
-    random_state: int = 0,
+    random_state: int | None = 0,
     n_jobs: int | None = None,
 ) -> Drift:
     """Test whether two collections come from one source. It has `drifted` if the p-value is at most `alpha`.
 
-    Every document weighs the same. The other options are those of `textemd.wmd`.
+    Every document weighs the same, and a blank one counts as the word "(blank)".
+    The other options are those of `textemd.wmd`.
     """
     if not 1 / (check_count(permutations, "permutations") + 1) <= alpha < 1:
         raise InputError(
             f"alpha must be below 1 and, with {permutations} permutations, at least 1/{permutations + 1}"
         )
-    sides = [as_documents(before, "before"), as_documents(after, "after")]
+    sides = [_marking_blanks(before, "before"), _marking_blanks(after, "after")]
     encoder = Encoder.choose(sides, vectors, "tf", stop_words, True, pooled_to=32)
     corpus = encoder.encode_batch(sides[0] + sides[1], "before and after", n_jobs)
-    filled = np.flatnonzero(corpus.sizes)
-    later = filled >= len(sides[0])
-    for name, count in (("before", np.sum(~later)), ("after", np.sum(later))):
-        if not count:
-            raise InputError(f"{name} has no documents with words")
+    later = np.arange(len(corpus)) >= len(sides[0])
     starts, words, weights = corpus.bags
-    shares = sparse.csr_array((weights, words, starts), (len(corpus), len(corpus.vocabulary)))[filled]
+    shares = sparse.csr_array((weights, words, starts), (len(corpus), len(corpus.vocabulary)))
 
     fine = _Quantised(corpus, shares, EXACT_WORDS).pair(later)
     plan = explain_pair(fine.take([0]), fine.take([1]), encoder.vectors.name)
     coarse, usage = _Quantised(corpus, shares, TESTED_WORDS), _Usage(corpus.vocabulary, shares)
 
+    seed = np.random.SeedSequence(random_state)
+
     def differences(deal: int, _: threads.Stop) -> tuple[float, float]:
-        dealt = np.random.default_rng([random_state, deal]).permutation(later) if deal else later
+        random = np.random.default_rng(np.random.SeedSequence(seed.entropy, spawn_key=[deal]))
+        dealt = random.permutation(later) if deal else later
         return pair_distance(coarse.pair(dealt)), usage.surge(dealt)
 
     # The larger of two standard scores. All deals set the scale alike, so the test stays exact.
@@ -107,6 +108,13 @@ def measure_drift(
         scores[1:],
         plan.vectors,
     )
+
+
+def _marking_blanks(documents: Iterable[Document], name: str) -> list[Document]:
+    """A feed that goes blank has drifted too."""
+    if not (listed := as_documents(documents, name)):
+        raise InputError(f"{name} has no documents")
+    return [each if (has_words(each) if isinstance(each, str) else each) else ["(blank)"] for each in listed]
 
 
 class _Quantised:

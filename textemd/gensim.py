@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,6 +39,8 @@ class WmdSimilarity(require("gensim.utils").SaveLoad):  # type: ignore[misc]
     are gensim's, which pickle.
     """
 
+    normalize = False
+
     def __init__(
         self,
         corpus: Sequence[Document],
@@ -51,6 +53,14 @@ class WmdSimilarity(require("gensim.utils").SaveLoad):  # type: ignore[misc]
         self.num_best, self.chunksize, self.n_jobs = num_best, chunksize, n_jobs
         self.index = np.arange(len(self.corpus))
         self._signatures = self._encode(self.corpus)
+
+    @classmethod
+    def load(cls, *arguments: Any, **options: Any) -> Self:
+        """Also takes over an index that gensim saved."""
+        saved = super().load(*arguments, **options)
+        return (
+            saved if isinstance(saved, cls) else cls(saved.corpus, saved.wv, saved.num_best, saved.chunksize)
+        )
 
     def __len__(self) -> int:
         return len(self.corpus)

@@ -20,7 +20,9 @@ def test_an_index_from_start_to_end(run):
     assert "already has the id '007'" in run("index", "add", "i", "more.csv").err
     assert run("index", "add", "i", "more.csv", "--replace").status == 0
     assert (
-        run("index", "remove", "i", "007", "train.csv:2").status == run("index", "compact", "i").status == 0
+        run("index", "remove", "i", "007", "sample/train.csv:2").status
+        == run("index", "compact", "i").status
+        == 0
     )
     found = json.loads(run("search", "i", "--queries", "more.csv", "--radius", 0, "--format", "json").out)
     assert [(hit["query"], hit["id"]) for hit in found] == [("line 2", "8"), ("line 3", "8")]
@@ -53,3 +55,16 @@ def test_drift_has_an_exit_status_and_a_picture(run):
     assert (result.status, json.loads(result.out)["p_value"]) == (3, 0.001)
     assert "referee" in [shift["word"] for shift in json.loads(result.out)["rising"]]
     assert Path("drift.png").stat().st_size > 1000
+
+
+def test_monthly_exports_with_one_name_and_the_same_options(run):
+    for month in ("jan", "feb"):
+        Path(month).mkdir()
+        Path(month, "tickets.csv").write_text(f"text\nLate in {month}\nLost in {month}\n")
+        assert run("index", "add", "i", month, "--vectors", "english", "--stop-words", "none").status == 0
+    assert list(te.Index.open("i")) == [
+        f"{month}/tickets.csv:{line}" for month in ("jan", "feb") for line in (2, 3)
+    ]
+    assert "another --vectors" in run("index", "add", "i", "sample/test.csv", "--vectors", "multilingual").err
+    assert run("matrix", "jan", "-o", "d.npy").status == 0
+    assert np.load("d.npy").shape == (2, 2)

@@ -171,3 +171,14 @@ def test_any_damaged_file_is_a_clear_error(tmp_path, abc, damage):
             path.unlink()
         with pytest.raises(te.InputError, match="is not a textemd"):
             te.Index.open(path.parent).search([["a"]])
+
+
+@pytest.mark.filterwarnings("ignore:.*seems not to be English")
+@pytest.mark.parametrize("text", ["Zürich", "Pokémon card", "kubectl nginx oauth2 segfault"])
+def test_names_and_jargon_are_not_refused_as_another_language(tmp_path, text):
+    index = te.Index.create(tmp_path, "english")
+    index.add([text])
+    assert index.search([text])[0][0].distance == 0
+    for foreign in ("Der Hund schläft heute unter dem Tisch", "привет"):
+        with pytest.raises(te.InputError, match="not English"):
+            index.add([foreign])

@@ -1,6 +1,6 @@
 import pytest
 
-from textemd.vectors.language import is_foreign
+from textemd.vectors.language import is_foreign, mostly_english
 
 
 @pytest.mark.parametrize(
@@ -17,3 +17,7 @@ def test_short_english_is_not_taken_for_another_language(text):
 
 def test_an_english_header_does_not_hide_the_body():
     assert is_foreign("This is the summary of the report. " * 15 + "Это основной текст отчёта. " * 60)
+
+
+def test_languages_that_take_turns():
+    assert not mostly_english(["The dog is here", "Собака здесь"] * 99)

@@ -13,7 +13,7 @@ from textemd.cli.messages import rows_named, say
 from textemd.errors import InputError
 
 if TYPE_CHECKING:
-    from textemd.index.index import Hit
+    from textemd.index.index import Hit, Index
 
 app = typer.Typer(help="Build and change a stored index.", no_args_is_help=True)
 Folder = Annotated[Path, typer.Argument(metavar="INDEX", help="The index's folder.")]
@@ -54,13 +54,29 @@ def add(
         Manifest.read(folder).is_unused and (vectors or weighting or stop_words)
     ):
         index = textemd.Index.create(folder, n_jobs=jobs, **settings)
-    elif vectors or weighting or stop_words:
-        raise InputError(f"{folder} keeps its own vectors, weighting and stop words; leave those options out")
     else:
         index = textemd.Index.open(folder, jobs)
+        _check_settings(index, settings)
     ids, texts = tee(chain([first], records))
     index.add((text for _, text in texts), (id for id, _ in ids), replace=replace)
     say(f"{folder} holds {len(index):,} documents, with {index.vectors and index.vectors.name}.")
+
+
+def _check_settings(index: "Index", given: dict[str, Any]) -> None:
+    """A job may repeat the options that created the index, but not change them."""
+    from textemd.index.store import Manifest
+    from textemd.text.stop_words import stop_list
+    from textemd.vectors import sources
+
+    stored, stop_words = Manifest.read(index.path).settings, given.get("stop_words", "auto")
+    same = {
+        "--weighting": given.get("weighting", index.weighting) == index.weighting,
+        "--stop-words": stop_words == "auto" or sorted(stop_list(stop_words)) == stored["stop_words"],
+        "--vectors": given["vectors"] in (None, stored["vectors"])
+        or sources.resolve(given["vectors"]).name == getattr(index.vectors, "name", None),
+    }
+    if changed := [option for option, holds in same.items() if not holds]:
+        raise InputError(f"{index.path} was created with another {changed[0]}; leave that option out")
 
 
 @app.command()

@@ -1,6 +1,7 @@
 """All distances between two corpora: at once, or in bands of rows that a cluster or a folder keeps."""
 
 import hashlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from textemd import storage, threads
 from textemd.cluster import spread
 from textemd.distance.corpus import Corpus, farthest
 from textemd.distance.sweep import Wanted, sweep
-from textemd.errors import LimitError
+from textemd.errors import InputError, LimitError
 
 MAX_MATRIX_CELLS = 2_000_000_000
 _BANDS, _BAND_CELLS = 64, 4_000_000
@@ -76,10 +77,11 @@ def _in_bands(
         Path(checkpoint).mkdir(parents=True, exist_ok=True)
         digest = _digest(job)
         files = {rows: Path(checkpoint, f"{digest}-{rows.start}-{rows.stop}.band") for rows in bands}
-    saved = {rows for rows, file in files.items() if file.exists()}
-    for rows in saved:
-        with storage.reading_state(files[rows], "band") as state:
+    saved = set()
+    for rows, file in files.items():
+        with suppress(FileNotFoundError, InputError), storage.reading_state(file, "band") as state:
             matrix[rows.start : rows.stop] = state["distances"]
+            saved.add(rows)
     left = [rows for rows in bands if rows not in saved]
     for rows, band in spread(_band, job, left, n_jobs, client, "Measuring distances"):
         matrix[rows.start : rows.stop] = band

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import count, zip_longest
+from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -114,7 +115,7 @@ class Index:
 
     def remove(self, ids: Iterable[Id]) -> None:
         """Remove documents. An id that is not there is an error. Their bytes stay until `compact`."""
-        wanted = [*map(as_id, [ids] if isinstance(ids, str | int) else ids)]
+        wanted = [*map(as_id, [ids] if isinstance(ids, str | Integral) else ids)]
         with store.changing(self.path) as change:
             rows = self._now().find(wanted)
             if missing := [repr(id) for id in wanted if id not in rows]:
@@ -236,7 +237,7 @@ class Index:
 
 
 def _paired(ids: Iterable[Id], documents: Iterable[Document]) -> Iterator[tuple[Id, Document]]:
-    if isinstance(ids, str | int):
+    if isinstance(ids, str | Integral):
         raise InputError("ids must be a list, with an id for each document")
     for done, (id, document) in enumerate(zip_longest(ids, documents, fillvalue=_MISSING)):
         if id is _MISSING or document is _MISSING:

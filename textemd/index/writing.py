@@ -19,12 +19,11 @@ from textemd.index.contents import Contents, Id, id_hash
 from textemd.index.store import Change, new_name
 from textemd.text.documents import Document, check_tokens
 from textemd.vectors import sources
-from textemd.vectors.language import beyond_english, foreign_rows, mostly_english
+from textemd.vectors.language import foreign_rows, surely_foreign_rows
 
 Name = TypeVar("Name")
 
 _BATCH_DOCUMENTS, _BATCH_BYTES = 50_000, 20_000_000
-_SAMPLE = 1000
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
@@ -45,16 +44,12 @@ def check_language(
     """Refuse text that English vectors cannot represent. Returns the names of a few doubtful strays."""
     if encoder.vectors.name not in sources.ENGLISH_ONLY:
         return []
-    foreign = foreign_rows(documents)
-    refused = (
-        [row for row in foreign if beyond_english(documents[row])] if mostly_english(documents) else foreign
-    )
-    if refused:
+    if refused := surely_foreign_rows(documents):
         raise InputError(
             f"{what} {listing([repr(names[row]) for row in refused])}: not English, which is all that "
             "this index's vectors know; create an index with the 'multilingual' vectors"
         )
-    return [names[row] for row in foreign]
+    return [names[row] for row in foreign_rows(documents)]
 
 
 def store_records(change: Change, records: Iterable[tuple[Id, Document]]) -> range:
@@ -94,7 +89,8 @@ def replaced_rows(draft: Contents, new: range, allowed: bool) -> list[int]:
     if replaced and not allowed:
         raise InputError(
             f"the index already has the id {listing([*map(repr, replaced)])}; nothing was added. "
-            "To overwrite, use replace=True or --replace"
+            "To keep both documents, give the new one another id; "
+            "to discard the old, use replace=True or --replace"
         )
     return list(replaced.values())
 
@@ -114,13 +110,13 @@ def prepare_encoder(change: Change, draft: Contents, rows: range) -> Encoder:
     """Choose the vectors if that was left to the text, and fit the IDF weights if there are any."""
     encoder, settings = draft.encoder, change.manifest.settings
     if encoder is None:
-        sample = [document for _, document in draft.records(rows[:: len(rows) // _SAMPLE + 1])]
-        everything = (document for _, batch in _batches(draft, rows, "") for document in batch)
-        if settings["vectors"] == sources.COOCCURRENCE:
-            sample = list(everything)
-        elif any(map(beyond_english, everything)):
-            settings = settings | {"vectors": "multilingual"}
-        encoder = Encoder.choose([sample], **settings)
+        batches = (batch for _, batch in _batches(draft, rows, ""))
+        if settings["vectors"] is None:
+            foreign = any(map(surely_foreign_rows, batches))
+            settings = settings | {"vectors": "multilingual" if foreign else "english"}
+        encoder = Encoder.choose(
+            [*batches] if settings["vectors"] == sources.COOCCURRENCE else [], **settings
+        )
     if encoder.weighting == "tfidf":
         frequencies: Counter[str] = Counter()
         for _, documents in _batches(draft, rows, "Counting words"):

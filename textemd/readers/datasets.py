@@ -1,6 +1,7 @@
 """Documents and their labels, from a table or from a folder per class."""
 
 import json
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,10 +9,13 @@ from typing import Any
 
 from textemd.errors import InputError
 from textemd.readers.collection import visible_files
-from textemd.readers.decoding import decode, name_of, read_bytes
+from textemd.readers.decoding import STANDARD_INPUT, decode, name_of, read_bytes
 from textemd.readers.documents import DOCUMENT_SUFFIXES, document_text, inner_suffix, read_document
 from textemd.readers.tables import Column, Row, delimited_rows, json_rows, sheet_rows, split_lines
 from textemd.readers.workbooks import is_workbook, read_sheets
+
+_JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+_TABLE_SUFFIXES = (*_JSON_SUFFIXES, ".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ def read_dataset(path: Path, layout: Layout = Layout(), *, labelled: bool = True
     """Read a table or a folder. Without labels, also one document, or a `.txt` file of one text a line."""
     name = name_of(path)
     if path.is_dir():
-        dataset = _read_folder(path, layout.encoding, labelled)
+        dataset = _read_folder(path, layout, labelled)
     else:
         extra = [Column(layout.label_column, "--label-column")] * labelled
         rows = list(_read_rows(path, layout, extra))
@@ -57,17 +61,19 @@ def read_dataset(path: Path, layout: Layout = Layout(), *, labelled: bool = True
 
 def stream_documents(path: Path, layout: Layout, id_column: str | None) -> Iterator[tuple[str, str]]:
     """Ids and texts. An id is the `id_column` or an "id" column, or else says where the text is."""
-    if path.is_dir():
-        for file in visible_files(path):
-            yield file.relative_to(path).as_posix(), read_document(file, layout.encoding)
-        return
-    whole = inner_suffix(path) in DOCUMENT_SUFFIXES
-    for line, (text, given) in _read_rows(
-        path, layout, [Column(id_column or "id", "--id-column", bool(id_column))]
-    ):
-        place = f"{name_of(path)}, line {line}"
-        own = path.name if whole else f"{path.name}:{line}"
-        yield own if given is None and not id_column else _label(given, place, "id"), _text(text, place)
+    for file in visible_files(path) if path.is_dir() else [path]:
+        if inner_suffix(file) in DOCUMENT_SUFFIXES or (path.is_dir() and not _is_table(file)):
+            yield file.as_posix(), read_document(file, layout.encoding)
+            continue
+        ids = Column(id_column or "id", "--id-column", bool(id_column))
+        for line, (value, given) in _read_rows(file, layout, [ids]):
+            text = _text(value, place := f"{name_of(file)}, line {line}")
+            if given is not None or id_column:
+                yield _label(given, place, "id"), text
+            elif file == STANDARD_INPUT:  # the next run's lines have the same numbers
+                yield f"{zlib.crc32(ascii(text).encode()):08x}:{line}", text
+            else:
+                yield f"{file.as_posix()}:{line}", text
 
 
 def find_split(path: Path) -> tuple[Path, Path] | None:
@@ -85,7 +91,7 @@ def _read_rows(path: Path, layout: Layout, extra: list[Column]) -> Iterator[Row]
     if is_workbook(data):
         return sheet_rows(read_sheets(data, name), columns, name)
     text = decode(data, name, layout.encoding)
-    if suffix in (".jsonl", ".ndjson", ".json") or (suffix != ".txt" and text[:100].lstrip()[:1] == "{"):
+    if suffix in _JSON_SUFFIXES or (suffix != ".txt" and text[:100].lstrip()[:1] == "{"):
         return json_rows(text, columns, name)
     if suffix == ".txt" and text_only:
         lines = split_lines(text)
@@ -94,7 +100,11 @@ def _read_rows(path: Path, layout: Layout, extra: list[Column]) -> Iterator[Row]
     return delimited_rows(text, columns, name)
 
 
-def _read_folder(folder: Path, encoding: str | None, labelled: bool) -> Dataset:
+def _is_table(path: Path) -> bool:
+    return inner_suffix(path) in _TABLE_SUFFIXES
+
+
+def _read_folder(folder: Path, layout: Layout, labelled: bool) -> Dataset:
     files = [file.relative_to(folder) for file in visible_files(folder)]
     if labelled:
         # Notes about a corpus often lie beside its classes.
@@ -105,8 +115,17 @@ def _read_folder(folder: Path, encoding: str | None, labelled: bool) -> Dataset:
         ]
         if loose := [file for file in files if len(file.parts) == 1]:
             raise InputError(f"{folder / loose[0]} has no class: {folder} should hold one folder per class")
-    texts = [read_document(folder / file, encoding) for file in files]
-    return Dataset(str(folder), texts, [file.parts[0] for file in files if labelled], list(map(str, files)))
+    found = Dataset(str(folder), [], [], [])
+    for file in files:
+        if _is_table(file):
+            table = read_dataset(folder / file, layout, labelled=False)
+            texts, places = table.texts, [f"{file}, {place}" for place in table.places]
+        else:
+            texts, places = [read_document(folder / file, layout.encoding)], [str(file)]
+        found.texts.extend(texts)
+        found.places.extend(places)
+        found.labels.extend([file.parts[0]] * len(texts) * labelled)
+    return found
 
 
 def _text(value: Any, place: str) -> str:

@@ -1,5 +1,6 @@
 """Whether a text is English, which decides the default vectors."""
 
+import random
 from collections.abc import Sequence
 
 from textemd.text.documents import Document
@@ -14,14 +15,16 @@ _SAMPLE = 100
 # How much likelier, in nats, another language must be. Short English text often looks a little
 # like something else.
 _MARGIN = 15
+_LAST_LATIN = "\u024f"
+_SENTENCE = 5  # words; fewer may be names or jargon
 
 
-def beyond_english(document: Document) -> bool:
-    """Whether the English table has no vector for most of the words."""
+def in_another_script(document: Document) -> bool:
+    """Whether most words are not in Latin letters."""
     if _is_ascii(document):
         return False
     spelled = _spelled(document)
-    return 2 * sum(not word.isascii() for word in spelled) > len(spelled)
+    return 2 * sum(max(word) > _LAST_LATIN for word in spelled) > len(spelled)
 
 
 def is_foreign(document: Document) -> bool:
@@ -59,8 +62,9 @@ def _is_familiar(word: str) -> bool:
 
 
 def mostly_english(documents: Sequence[Document]) -> bool:
-    """Whether, of an even sample, at most one document in twenty is in another language."""
-    sample = documents[:: len(documents) // _SAMPLE + 1]
+    """Whether, of a sample, at most one document in twenty is in another language."""
+    # At random, since a file's languages may take turns.
+    sample = documents if len(documents) <= _SAMPLE else random.Random(0).sample(documents, _SAMPLE)
     return 20 * sum(map(is_foreign, sample)) <= len(sample)
 
 
@@ -74,6 +78,17 @@ def foreign_rows(documents: Sequence[Document]) -> list[int]:
         row
         for row, document in enumerate(documents)
         if (everyone or not _is_ascii(document)) and is_foreign(document)
+    ]
+
+
+def surely_foreign_rows(documents: Sequence[Document]) -> list[int]:
+    """The documents in another script, and whole foreign sentences unless they are a few strays."""
+    many = not mostly_english(documents)
+    return [
+        row
+        for row, document in enumerate(documents)
+        if in_another_script(document)
+        or (many and len(_spelled(document)) >= _SENTENCE and is_foreign(document))
     ]
 
 
