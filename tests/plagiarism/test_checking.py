@@ -1,4 +1,5 @@
 import json
+import textwrap
 
 import pytest
 
@@ -14,6 +15,7 @@ Board of Health (1854). Report on the outbreak of cholera in the parish. London:
 Registrar General (1871). Annual report of births, deaths and marriages in England, pp. 12-40.
 Sanitary Commission (1869). First report of the commissioners with minutes of evidence. Vol. 2.
 """
+WORDY = "Office for the Health of Towns. (1848, March 4). What you need to know about the drains in your home and at your place of work. https://example.org/drains"
 
 
 def scores(report):
@@ -51,7 +53,13 @@ def test_the_template_leaves_numerator_and_denominator(texts):
 
 
 @pytest.mark.parametrize(
-    "references", [REFERENCES, REFERENCES.replace("). ", ").\n").replace("References", "## 5. Works Cited:")]
+    "references",
+    [
+        REFERENCES.replace("References", heading)
+        for heading in ("References", "VI. Work Cited", "五、参考文献")
+    ]
+    + [REFERENCES.replace("References\n", f"Notes\n{entry}") for entry in (WORDY, textwrap.fill(WORDY, 60))]
+    + [REFERENCES.replace("). ", ").\n").replace("References", "## 5. Works Cited:")],
 )
 def test_a_shared_reference_list_is_not_scored(texts, references):
     report = check({"a": texts.nurses + references, "b": texts.counting + references})
@@ -65,7 +73,24 @@ def test_a_heading_does_not_hide_prose(texts, before):
     assert check({"a": before + texts.source}, {"s": texts.source})["a"].score > 0.98
 
 
-@pytest.mark.parametrize("marks", ['""', "“”", "„“", "‘’", "''", "«»", "»«", ("« ", " »"), "「」"])
+@pytest.mark.parametrize(
+    "marks",
+    [
+        '""',
+        "“”",
+        "„“",
+        "‘’",
+        "''",
+        "«»",
+        "»«",
+        ("« ", " »"),
+        "「」",
+        "””",
+        "＂＂",
+        ("``", "''"),
+        ("\n\n", " (Board 12)\n\n"),
+    ],
+)
 def test_a_marked_quotation_is_shown_and_not_scored(texts, marks):
     finding = check(
         {"a": f"{texts.nurses} It says: {marks[0]}{texts.original}{marks[1]} {texts.counting}"},
@@ -183,6 +208,11 @@ def test_anonymized_reports_hold_no_names(texts):
         (["red/s01.txt", "red/s02.txt", "blue/s03.txt", "blue/s04.txt"], 4),
         (["Ash_12_assignsubmission_file/a.pdf", "Ash_12_assignsubmission_onlinetext/b.html"], 1),
         (["ash_1234_567890_a.pdf", "ash_LATE_1234_567891_b.pdf", "oak_1235_567892_a.pdf"], 2),
+        (["essay_2024_100231_ash.txt", "draft_2024_100232_oak.txt", "essay_2024_100233_elm.txt"], 3),
+        (["hist_1010_100231_ash.txt", "hist_1010_100232_oak.txt"], 2),
+        ([f"Essay_{who}_tree_attempt_2024-01-01-10-00-00_e.txt" for who in ("ash", "oak")], 2),
+        (["Mr Ash/a.txt", "Mr Ash/b.txt", "Ms Oak/c.txt", "Dr Elm/d.txt"], 4),
+        (["Ash Weeks/draft.txt", "Ash Weeks/final.txt", "Oak/draft.txt", "Oak/final.txt"], 2),
     ],
 )
 def test_who_wrote_what(names, people):
@@ -195,3 +225,35 @@ def test_a_stray_foreign_essay_is_matched_and_named(filler):
     essays = {f"e{k}": filler(k) for k in range(50)} | {"a": russian, "b": russian}
     with pytest.warns(te.TextEMDWarning, match="^a, b: not English"):
         assert check(essays)["a"].score == 1
+
+
+def test_the_course_sites_receipts_are_not_essays(texts):
+    receipt = "Assignment: Essay 1\nCurrent Grade: Needs Grading\nThere is no student submission text data for this assignment."
+    report = check({f"Essay_{who}_attempt_2024-01-01-10-00-00.txt": receipt for who in ("ash", "oak")})
+    assert {(f.score, f.reason) for f in report.documents} == {(None, "is the course site's receipt")}
+
+
+@pytest.mark.parametrize(
+    "text", ["We measured ΔP, ΔH and Δx in each run.", "В XIХ и ХVIII веках, как и в XХ веке."]
+)
+def test_formulas_and_roman_numerals_are_no_disguise(text):
+    assert check([f"{text} {text}"]).documents[0].disguised_words == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "signature"),
+    [
+        ("qorvathzyx_12345_678901_essay.txt", "Zyx Qorvath"),
+        ("Essay_zqorvath_attempt_2024-01-01-10-00-00_e.txt", "Zyxwell Qorvath"),
+        ("Zyx Qorvath.txt", "Qorvath\nzyx.qorvath@example.org"),
+        ("Well Ward.txt", "WELL WARD"),
+        ("Qo\u0308rvath.txt", "Qörvath"),
+        ("甲乙丙丁.txt", "氏名甲乙 丙丁です"),
+    ],
+)
+def test_signatures_are_masked(texts, name, signature):
+    text = f"{signature}\n{texts.nurses} The ward was well.\n{signature}"
+    [finding] = check({name: text}, vectors="multilingual").anonymized()[0].documents
+    assert len(finding.text) == len(text)
+    assert "The ward was well." in finding.text
+    assert not any(word in finding.text for word in signature.split())

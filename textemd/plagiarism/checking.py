@@ -19,7 +19,7 @@ from textemd.plagiarism.essay import FLAG_SHARE, FLAG_WORDS, Essay
 from textemd.plagiarism.findings import Finding, Report
 from textemd.plagiarism.inputs import Texts, gather
 from textemd.plagiarism.lexicon import Lexicon, choose_vectors
-from textemd.plagiarism.people import Rule, assign
+from textemd.plagiarism.people import Rule, assign, is_receipt
 from textemd.plagiarism.prose import Prose
 from textemd.readers.collection import File
 from textemd.text.tokens import has_words
@@ -117,6 +117,8 @@ def _read_essays(findings: list[Finding], template: Prose) -> dict[str, Essay]:
     essays, advance = {}, progress.begin("Preparing", len(findings))
     for finding in findings:
         advance(1)
+        if is_receipt(finding.name, finding.text):
+            finding.reason = "is the course site's receipt"
         if finding.reason:
             continue
         essay = Essay(Prose.read(finding.text, template.lexicon), template, finding.person)

@@ -10,6 +10,8 @@ _TO_CYRILLIC = str.maketrans(_LATIN, _CYRILLIC)
 _OTHER_SCRIPT = regex.compile(r"[\p{Cyrillic}\p{Greek}]")
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}\p{Cf}]*")
 _LATIN_LETTER = regex.compile(r"\p{Latin}")
+_BEYOND_CYRILLIC = regex.compile(r"[\p{Latin}\p{Greek}]")
+_ROMAN_NUMERAL = regex.compile(r"[IVX]+")
 # Persian and Indic scripts need joiners, and a soft hyphen is honest anywhere.
 _HIDDEN = regex.compile(
     r"(?<=[\p{Latin}\p{Cyrillic}])[\u200b-\u200d\u2060\ufeff]+(?=[\p{Latin}\p{Cyrillic}])"
@@ -37,8 +39,10 @@ def unmask(text: str) -> tuple[str, list[tuple[int, int]]]:
             return word
         as_latin, as_cyrillic = word.translate(_TO_LATIN), word.translate(_TO_CYRILLIC)
         readings = [] if _OTHER_SCRIPT.search(as_latin) else [as_latin]
-        if not _LATIN_LETTER.search(as_cyrillic):
+        if not _BEYOND_CYRILLIC.search(as_cyrillic):
             readings.insert(len(readings) if latin else 0, as_cyrillic)
+        if _ROMAN_NUMERAL.fullmatch(as_latin) and _is_mixed(word):  # Russian keyboards have no X
+            return as_latin
         if readings and readings[0] != word:
             spans.append(match.span())
         return readings[0] if readings else word

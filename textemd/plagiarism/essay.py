@@ -9,6 +9,7 @@ from textemd.plagiarism import exclusions
 from textemd.plagiarism.findings import Finding, Match
 from textemd.plagiarism.passages import Passage, Span, find_passages
 from textemd.plagiarism.prose import Mask, Prose
+from textemd.plagiarism.quotations import quoted
 
 FLAG_SHARE, FLAG_WORDS = 0.15, 100
 _QUOTED_FROM_OTHERS, _NEARLY_ALL = 0.5, 0.9
@@ -27,7 +28,7 @@ class Essay:
         self.template = exclusions.from_template(prose, template)
         self.references = exclusions.references(prose) & ~self.template
         own = ~self.template & ~self.references
-        self.quoted = exclusions.quoted(prose) & own
+        self.quoted = quoted(prose) & own
         self.scored = own & ~self.quoted
         self.body = prose.only(own)
         # Apart, so that a quotation lends no evidence to the words around it.

@@ -70,7 +70,7 @@ function asideMarks(marks) {
   return Object.entries(marks).flatMap(([kind, spans]) => spans.map(([start, end]) => ({ kind, start, end, title: TITLES[kind] })));
 }
 
-function listedPassage(passage, number, slices, aside) {
+function listedPassage(passage, number, slices, aside, names) {
   const sides = [0, 2].map((side, k) => {
     const start = passage.parts.reduce((least, span) => Math.min(least, span[side]), Infinity);
     const end = passage.parts.reduce((most, span) => Math.max(most, span[side + 1]), 0);
@@ -79,7 +79,7 @@ function listedPassage(passage, number, slices, aside) {
   });
   const changed = new Set(passageMarks(passage, number, 0, slices).filter((mark) => mark.kind === "changed").map((mark) => mark.title));
   const words = changed.size ? [element("p", { className: "note" }, `Which word became which: ${[...changed].join(", ")}`)] : [];
-  return element("div", { className: "passage" }, element("h3", {}, `Passage ${number}`), ...sides, ...words);
+  return element("div", { className: "passage" }, element("h3", {}, `Passage ${number}: ${names.join(" beside ")}`), ...sides, ...words);
 }
 
 function showEssay(place, chosen) {
@@ -91,7 +91,7 @@ function showEssay(place, chosen) {
   $("#matches").replaceChildren(...essay.matches.map((each, k) => element(
     "button",
     { ariaPressed: String(k === chosen), onclick: () => location.replace(`#${place}-${k}`) },
-    `${each.score} with the ${each.kind} ${each.name}`,
+    `${each.score} with ${each.name} (${each.kind})`,
   )));
   const slices = [texts[essay.text], texts[match.text] ?? ""].map(slicer);
   const peer = match.kind === "essay" && documents.find((each) => each.name === match.name);
@@ -103,7 +103,7 @@ function showEssay(place, chosen) {
     section.lastElementChild.replaceChildren(marked(slices[k], marks, 0, Infinity, true));
     scrollToPassage(section.lastElementChild, 1);
   });
-  const listed = match.passages.slice(0, LISTED_PASSAGES).map((passage, at) => listedPassage(passage, at + 1, slices, aside));
+  const listed = match.passages.slice(0, LISTED_PASSAGES).map((passage, at) => listedPassage(passage, at + 1, slices, aside, [essay.name, match.name]));
   const rest = match.passages.length - listed.length;
   $("#passages").replaceChildren(...listed, rest ? `${rest} more passages are marked in the whole texts.` : "");
 }
