@@ -19,8 +19,8 @@ _STEM = 5  # letters
 _WINDOW = 16  # content words; an essay's windows are two of these
 _PAIRED = 2
 _LISTED = 24
-_LIKELIEST = 6
-_WEAK, _STRONG = 25.0, 60.0
+_LIKELIEST, _STEADIEST = 6, 3  # documents, by their best window and by all their windows
+_FAINT, _WEAK, _STRONG = 12.5, 25.0, 60.0
 
 
 def partners(documents: Sequence[Prose], people: NDArray[np.int64], n_jobs: int | None) -> list[list[int]]:
@@ -39,6 +39,7 @@ def partners(documents: Sequence[Prose], people: NDArray[np.int64], n_jobs: int 
             return [*map(int, np.flatnonzero(allowed))]
         own = features[firsts[essay] : firsts[essay + 1]]
         votes = ((own[:-1] + own[1:] if sizes[essay] > 1 else own) @ listed).tocoo()
+        totals = np.bincount(owners[votes.col], (votes.data - _FAINT).clip(0), len(documents)).round(2)
         kept = (votes.data >= _WEAK) & allowed[owners[votes.col]]
         windows, others, strength = votes.row[kept], owners[votes.col[kept]], votes.data[kept].round(2)
         order = np.lexsort((others, -strength))
@@ -47,7 +48,9 @@ def partners(documents: Sequence[Prose], people: NDArray[np.int64], n_jobs: int 
         best = np.unique(2 * windows + (people[others] >= 0), return_index=True)[1]
         sure = {*others[best[strength[best] >= _STRONG]].tolist()}
         likely = [other for other in dict.fromkeys(others.tolist()) if other not in sure]
-        return sorted([*sure, *likely[:_LIKELIEST]])
+        # In a large class some window matches well by chance, but only a passage matches several.
+        steady = sorted(likely, key=lambda other: -totals[other])
+        return sorted({*sure, *likely[:_LIKELIEST], *steady[:_STEADIEST]})
 
     return threads.run(choose, essays, n_jobs, "Finding candidates")
 
