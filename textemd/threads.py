@@ -5,6 +5,7 @@ They also leave the calling thread free to hear Ctrl-C, which it passes on throu
 """
 
 import operator
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -18,6 +19,8 @@ from textemd.errors import InputError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Stop = NDArray[np.bool_]
+
+_NAME = "textemd"
 
 # For work too short to need interrupting.
 NEVER: Stop = np.zeros(1, np.bool_)
@@ -49,15 +52,23 @@ def run(
     stop = np.zeros(1, np.bool_)
     advance = progress.begin(label, len(items))
     results = []
-    with ThreadPoolExecutor(thread_count(n_jobs)) as pool:
-        try:
-            for future in [pool.submit(task, item, stop) for item in items]:
-                results.append(future.result())
-                advance(1)
-        finally:
-            stop[0] = True
-            pool.shutdown(cancel_futures=True)
+    pool, interrupted = ThreadPoolExecutor(thread_count(n_jobs), _NAME), False
+    try:
+        for future in [pool.submit(task, item, stop) for item in items]:
+            results.append(future.result())
+            advance(1)
+    except KeyboardInterrupt:
+        interrupted = True  # a compile, or one pass over a huge matrix, takes seconds to notice the flag
+        raise
+    finally:
+        stop[0] = True
+        pool.shutdown(wait=not interrupted, cancel_futures=True)
     return results
+
+
+def are_running() -> bool:
+    """Whether an interrupted task has yet to end. Python would wait for it before it exits."""
+    return any(thread.name.startswith(_NAME) for thread in threading.enumerate())
 
 
 def interruptible(task: Callable[[Stop], Result], cells: int) -> Result:

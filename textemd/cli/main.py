@@ -62,6 +62,11 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         status = _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except MemoryError:
         status = _fail("out of memory; try fewer documents or --jobs 1")
+    if status == 130:
+        from textemd import threads
+
+        if threads.are_running():  # their work is not wanted, and all files are closed
+            os._exit(status)
     gc.freeze()
     sys.exit(status or 0)
 

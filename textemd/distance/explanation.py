@@ -60,7 +60,7 @@ def explain_pair(a: Corpus, b: Corpus, vectors: str) -> Explanation:
     if len(senders) and len(receivers):
         check_size(len(senders), len(receivers), "distinct words left to move")
         costs = threads.interruptible(
-            lambda stop: word_distances(a.points, senders, b.points, receivers, stop),
+            lambda stop: word_distances(a.points, senders, b.points, receivers, stop).astype(np.float64),
             len(senders) * len(receivers),
         )
         for row, column, mass in zip(*solve(supply[senders], demand[receivers], costs).arcs, strict=True):
