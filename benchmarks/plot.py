@@ -25,5 +25,6 @@ with drawing(DOCS / "speed.png", 7.5, 5) as figure:
         ylim=(len(rows) - 0.4, -0.6),
         xlabel="times faster, one core, same answers",
     )
+    axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.spines[["top", "right"]].set_visible(False)
     axes.legend(frameon=False)

@@ -10,14 +10,20 @@ import pytest
 from textemd.cli.main import main
 
 ROOT = Path(__file__).parents[1]
+PAGES = {
+    str(path.relative_to(ROOT)): path.read_text("utf-8")
+    for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+}
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/classifying.md", "docs/distances.md"])
+@pytest.mark.parametrize(
+    "page", [page for page, text in PAGES.items() if re.search("```(python|sh\ntextemd)", text)]
+)
 def test_examples(page, tmp_path, monkeypatch, capsys):
-    shutil.copytree(ROOT / "corpora", tmp_path / "corpora")
+    for folder in ("corpora", "experiments"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"```(\w+)\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
-    assert blocks
+    blocks = re.findall(r"```(\w+)\n(.*?)```", PAGES[page], re.DOTALL)
     names = {}
     for language, code in blocks:
         if language == "python":
@@ -28,3 +34,12 @@ def test_examples(page, tmp_path, monkeypatch, capsys):
         for command in re.findall(r"(?m)(?:^|/)textemd (.*)", code) if language == "sh" else []:
             with pytest.raises(SystemExit, match=r"^0$"):
                 main(shlex.split(command))
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", PAGES[page]):
+        target = (ROOT / page).parent / path if path else ROOT / page
+        assert target.exists(), path
+        if anchor:
+            assert re.search(f"(?mi)^#+ {anchor.replace('-', ' ')}$", target.read_text("utf-8")), anchor

@@ -31,7 +31,12 @@ def read(tmp_path, content, name="data.csv", *layout, **options):
             '{"label": "NA", "text": "el niño\\nsaid \\"hi\\""}',
             "d.jsonl",
         ),
-        (json.dumps([{"text": text, "label": label} for text, label in zip(TEXTS, LABELS, strict=True)], indent=1), "d.json"),
+        (
+            json.dumps(
+                [{"text": text, "label": label} for text, label in zip(TEXTS, LABELS, strict=True)], indent=1
+            ),
+            "d.json",
+        ),
     ],
 )
 def test_files_as_people_save_them(tmp_path, content, name):
