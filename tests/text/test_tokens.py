@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from textemd.text.stop_words import ENGLISH
-from textemd.text.tokens import normalize, tokenize, words
+from textemd.text.tokens import normalize, runs, tokenize, words
 
 
 @pytest.mark.parametrize(
@@ -29,11 +29,12 @@ def test_composed_and_decomposed_text_is_equal(text):
     assert words(unicodedata.normalize("NFD", text)) == words(text)
 
 
-@given(st.text() | st.text("İaS'.,3 -猫が𠮷\u0301\u200b😀") | st.text("aS'.,3 -_"))
+@given(st.text() | st.text("İaS'.,3 -猫が𠮷\u0301\u200b😀") | st.text("aS'.,3 -_@$"))
 def test_offsets_point_at_their_words(text):
     tokens = tokenize(text)
     assert [normalize(text[token.start : token.end]) for token in tokens] == words(text)
     assert [word for run in text.split() for word in words(run)] == words(text)
+    assert [word for run in runs(text) for word in words(run)] == words(text)
 
 
 def test_negations_are_not_stop_words():

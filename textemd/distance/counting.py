@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from textemd.distance.corpus import Bags
 from textemd.jit.compiler import entry
 from textemd.text.documents import Document, check_tokens
-from textemd.text.tokens import words
+from textemd.text.tokens import runs, words
 
 _PACK = struct.Struct("i").pack
 
@@ -41,15 +41,13 @@ def count_words(
     def place(word: str) -> bytes:
         return b"" if word in stop_words else _PACK(vocabulary.setdefault(spelling(word), len(vocabulary)))
 
-    # Runs of text between spaces repeat, so each is tokenised once.
+    # Runs of text repeat, so each is tokenised once.
     plain = _Memo(place)
-    runs = _Memo(lambda run: b"".join(map(plain.__getitem__, words(run))))
+    known = _Memo(lambda run: b"".join(map(plain.__getitem__, words(run))))
     tokens, ends = bytearray(), array("q", [0])
     for row, document in enumerate(documents):
         if isinstance(document, str):
-            tokens += b"".join(map(runs.__getitem__, document.split())) or pack(
-                map(spelling, words(document))
-            )
+            tokens += b"".join(map(known.__getitem__, runs(document))) or pack(map(spelling, words(document)))
         else:
             tokens += pack(check_tokens(document, row))
         ends.append(len(tokens) // 4)

@@ -20,6 +20,8 @@ _TOKEN = regex.compile(
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _LETTER = regex.compile(r".[\p{M}\p{Cf}\uff9e\uff9f\u1160-\u11ff]*")
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Variation_Selector}]")
+_BETWEEN_WORDS = bytes(set(string.punctuation.encode()) - set(b"'.,_"))
+_SPACED = bytes.maketrans(_BETWEEN_WORDS, b" " * len(_BETWEEN_WORDS))
 
 
 class Token(NamedTuple):
@@ -46,6 +48,11 @@ def words(text: str) -> list[str]:
         return [token.word for token in tokenize(text)]
     text = text.lower().strip(string.punctuation)
     return [text] if text.isalnum() else _TOKEN.findall(text)
+
+
+def runs(text: str) -> list[str]:
+    """Stretches of `text` that no word crosses, made alike where that is cheap, so that more repeat."""
+    return (text.encode().lower().translate(_SPACED).decode() if text.isascii() else text).split()
 
 
 def has_words(text: str) -> bool:
