@@ -10,6 +10,7 @@ import pytest
 from textemd.cli.main import main
 
 ROOT = Path(__file__).parents[1]
+NEEDS = {"docs/gensim.md": "gensim", "docs/experiments.md": "onnxruntime"}  # the newest Pythons lack these
 PAGES = {
     str(path.relative_to(ROOT)): path.read_text("utf-8")
     for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -20,6 +21,8 @@ PAGES = {
     "page", [page for page, text in PAGES.items() if re.search("```(python|sh\ntextemd)", text)]
 )
 def test_examples(page, tmp_path, monkeypatch, capsys):
+    if page in NEEDS:
+        pytest.importorskip(NEEDS[page])
     for folder in ("corpora", "experiments"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)

@@ -107,6 +107,8 @@ def attempt(tmp_path_factory):
 
 @pytest.mark.parametrize("name", FILES)
 def test_the_files_load_before_they_are_edited(attempt, name):
+    if name == "v.bin":
+        pytest.importorskip("gensim")
     assert attempt(FILES[name][0], name, FILES[name][1]) is not None
 
 

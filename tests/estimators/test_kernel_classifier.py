@@ -136,7 +136,7 @@ def test_explain_names_training_documents_of_the_predicted_class(sample):
 
 def test_scores_agree_with_scikit_learn():
     truth, predicted = np.random.default_rng(0).choice(list("abc"), (2, 50))
-    expected = precision_recall_fscore_support(truth, predicted)
+    expected = precision_recall_fscore_support(truth, predicted, average=None)
     found = [
         [row[name] for row in score(truth, predicted).classes]
         for name in ("precision", "recall", "f1", "documents")

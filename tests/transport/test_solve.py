@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
+from scipy.linalg import block_diag
 from scipy.optimize import linprog
 from scipy.spatial.distance import cdist
 
@@ -118,7 +119,7 @@ def test_unequal_totals_agree_with_linprog(costs, seed):
 def test_forbidden_arcs_do_not_drown_small_costs(forbidden, seed):
     random = np.random.default_rng(seed)
     blocks = [1e-3 + 1e-3 * random.random((10, 15)) for _ in range(3)]
-    cost = sparse.block_diag(blocks).toarray()
+    cost = block_diag(*blocks)
     cost[cost == 0] = forbidden
     expected = np.mean([ot.emd2([], [], block) for block in blocks])
     assert te.solve(np.full(30, 1 / 30), np.full(45, 1 / 45), cost).distance == pytest.approx(

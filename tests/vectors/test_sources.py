@@ -34,6 +34,8 @@ def load(tmp_path, content, name="vectors.txt"):
     ],
 )
 def test_file_formats(tmp_path, content, name):
+    if ".bin" in name:
+        pytest.importorskip("gensim")
     np.testing.assert_allclose(load(tmp_path, content, name).lookup(["cat", "dog"]), [[1, 0], [0.5, -0.2]])
 
 
@@ -58,6 +60,8 @@ def test_awkward_words(tmp_path, header):
     ],
 )
 def test_bad_files_are_named(tmp_path, content, message):
+    if "word2vec" in message:
+        pytest.importorskip("gensim")
     with pytest.raises(te.InputError, match=message):
         load(tmp_path, content)
 
@@ -75,6 +79,7 @@ def test_fasttext_models_know_words_they_never_saw(tmp_path, sample):
 
 
 def test_training_is_repeatable(sample):
+    pytest.importorskip("gensim")
     first, second = (te.WordVectors.train(sample[0], dimensions=12) for _ in range(2))
     assert first["parcel"].shape == (12,)
     np.testing.assert_array_equal(first["parcel"], second["parcel"])

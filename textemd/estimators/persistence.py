@@ -90,6 +90,8 @@ def _plain(value: Any) -> Any:
 
 def _revived(value: Any) -> Any:
     match value:
+        case np.ndarray():  # from NumPy 2.5, the patterns below would match one
+            return value
         case dict():
             return {key: _revived(item) for key, item in value.items()}
         case ["sparse", data, indices, starts, shape]:

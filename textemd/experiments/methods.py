@@ -183,7 +183,10 @@ def _elect(neighbors: Any, labels: NDArray[Any], k: int) -> Any:
 
 
 def _logistic(task: Task, train: Any, test: Any, vectors: sources.Vectors) -> Outcome:
-    outcome = _tuned(LogisticRegression(max_iter=2000), {"C": [1, 3, 10, 30, 100]}, task, train, test)
+    model, inverses = LogisticRegression(max_iter=2000), [1, 3, 10, 30, 100]
+    # scikit-learn 1.10 names the penalty itself.
+    grid = {"alpha": [1 / c for c in inverses]} if hasattr(model, "alpha") else {"C": inverses}
+    outcome = _tuned(model, grid, task, train, test)
     return Outcome(outcome.predictions, outcome.tuned, vectors)
 
 
