@@ -25,7 +25,7 @@ def test_an_index_from_start_to_end(run):
         == 0
     )
     found = json.loads(run("search", "i", "--queries", "more.csv", "--radius", 0, "--format", "json").out)
-    assert [(hit["query"], hit["id"]) for hit in found] == [("line 2", "8"), ("line 3", "8")]
+    assert [(hit["query"], hit["id"]) for hit in found] == [("007", "8"), ("8", "8")]
     assert json.loads(run("index", "info", "i", "--format", "json").out)["documents"] == len(
         te.Index.open("i")
     )

@@ -147,7 +147,7 @@ def search(
     format: options.OutputFormat = output.Format.TABLE,
 ) -> None:
     """Find the nearest documents in an index, with the words that explain each."""
-    from textemd.readers.datasets import Layout, read_dataset
+    from textemd.readers.datasets import Layout, stream_documents
     from textemd.text.tokens import has_words
 
     if query is not None and queries is None:
@@ -155,8 +155,9 @@ def search(
         if not has_words(texts[0]):
             raise InputError("the query has no words")
     elif query is None and queries is not None:
-        dataset = read_dataset(queries, Layout(text_column, encoding=encoding), labelled=False)
-        name, texts, places = dataset.name, dataset.texts, dataset.places
+        if not (records := [*stream_documents(queries, Layout(text_column, encoding=encoding), None)]):
+            raise InputError(f"{queries} holds no documents")
+        name, texts, places = "--queries", [text for _, text in records], [id for id, _ in records]
     else:
         raise InputError("give either a QUERY or --queries")
     index = textemd.Index.open(folder, jobs)
