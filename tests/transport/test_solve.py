@@ -104,6 +104,18 @@ def test_merging_sinks_hides_no_bad_input(name, value):
         te.solve(**problem)
 
 
+@pytest.mark.parametrize("forbidden", [1e9, 1e12, 1e15, 1e18, 1e100])
+@pytest.mark.parametrize("share", [0.01, 0.3])
+@pytest.mark.parametrize("shape", [(5, 2000), (20, 2000), (3000, 12), (200, 200), (30, 30)])
+def test_scattered_forbidden_arcs(forbidden, share, shape):
+    random = np.random.default_rng(3)
+    cost, barred = random.random(shape), random.random(shape) < share
+    barred[barred.all(axis=1), 0] = barred[0, barred.all(axis=0)] = False
+    supply, demand = (np.full(size, 1 / size) for size in shape)
+    expected = ot.emd2(supply, demand, np.where(barred, 1e3, cost), numItermax=10**8)
+    assert te.solve(supply, demand, np.where(barred, forbidden, cost)).work == pytest.approx(expected, rel=1e-9)
+
+
 @pytest.mark.parametrize("costs", ["uniform", "ties", "wide range", "signed"])
 @pytest.mark.parametrize("seed", range(4))
 def test_unequal_totals_agree_with_linprog(costs, seed):

@@ -19,16 +19,20 @@ def reach_optimality(net: Network, pivots: int, stop: NDArray[np.bool_]) -> bool
         net.potential[sink] = -np.inf
     net.potential[net.order[0]] = 0.0
     largest = _tighten(net, 1, net.sources + net.sinks - 1)
-    row = 0
+    row, pivoted = 0, False
     while pivots > 0 and not stop[0]:
         source, sink, row = _entering_arc(net, row, largest * TOLERANCE)
         if source < 0:
-            return True
+            # A huge potential that has since gone must not leave the tolerance wide.
+            before, largest = largest, _tighten(net, 1, net.sources + net.sinks - 1) if pivoted else largest
+            if 2 * largest >= before:
+                return True
+            continue
         leaving = _leaving_arc(net, source, sink)
         inside, outside = (source, sink) if contains(net, leaving, source) else (sink, source)
         exchange(net, leaving, inside, outside)
         largest = max(largest, _tighten(net, net.position[inside], net.size[inside]))
-        pivots -= 1
+        pivots, pivoted = pivots - 1, True
     return False
 
 
