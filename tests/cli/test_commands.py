@@ -115,3 +115,16 @@ def test_help_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & {"numpy", "numba", "scipy", "sklearn", "gensim"}
+
+
+def test_labels_spelled_another_way_are_not_scored_as_errors(run):
+    for name, labels in (("a.csv", ("1", "2")), ("b.csv", ("1.0", "2.0"))):
+        Path(name).write_text("text,label\nlate parcel,{}\nrefund me,{}\n".format(*labels))
+    result = run("evaluate", "a.csv", "b.csv")
+    assert (result.status, result.out) == (1, "")
+    assert "1.0, 2.0, but training had only 1, 2" in result.err
+
+
+def test_a_path_is_not_taken_for_text_silently(run):
+    assert "no file 'my essay.txt'" in run("compare", "my essay.txt", "cat").err
+    assert "is a folder" in run("compare", "./sample", "cat").err

@@ -144,3 +144,11 @@ def test_damaged_and_future_files_are_refused(abc, tmp_path):
         archive.writestr("state.json", json.dumps({"textemd": "model", "format": 99}))
     with pytest.raises(te.InputError, match="upgrade textemd"):
         te.load(path)
+
+
+@pytest.mark.parametrize(
+    ("labels", "dtype"), [([2, 7], "Int64"), ([2, 7], object), ([True, False], "boolean")]
+)
+def test_pandas_labels_keep_their_type(abc, labels, dtype):
+    X, y = [["a"], ["b"]], pytest.importorskip("pandas").Series(labels, dtype=dtype)
+    assert repr(te.EMDNeighborsClassifier(1, vectors=abc).fit(X, y).predict(X).tolist()) == repr(labels)

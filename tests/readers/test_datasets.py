@@ -143,3 +143,22 @@ def test_a_workbook_with_notes_a_title_and_typed_cells(tmp_path):
 def test_a_workbook_with_data_on_two_sheets_is_ambiguous(tmp_path):
     with pytest.raises(te.InputError, match="has data on the sheets"):
         read(tmp_path, workbook(*[[["text", "label"], ["a", "b"]]] * 2), "d.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        ("Tickets\n\nText \tlabel\none, two\ta\n".encode("utf-16"), "d.txt"),
+        ('"text"\t"label"\n"one, two"\t"a"\n', "d.txt"),
+        ("label;text\na;one, two\n", "d.txt"),
+        ("text\none, two\n", "d.txt"),
+        ('Exported,2024-03-01\ntext,label\n"one, two",a\n', "d.csv"),
+    ],
+)
+def test_a_table_is_read_alike_where_no_labels_are_needed(tmp_path, content, name):
+    assert read(tmp_path, content, name, labelled=False).texts == ["one, two"]
+
+
+def test_lines_that_mention_text_are_no_table(tmp_path):
+    lines = ["call, text, or write", "text", "thanks"]
+    assert read(tmp_path, "\n".join(lines), "d.txt", labelled=False).texts == lines

@@ -113,7 +113,9 @@ def test_scattered_forbidden_arcs(forbidden, share, shape):
     barred[barred.all(axis=1), 0] = barred[0, barred.all(axis=0)] = False
     supply, demand = (np.full(size, 1 / size) for size in shape)
     expected = ot.emd2(supply, demand, np.where(barred, 1e3, cost), numItermax=10**8)
-    assert te.solve(supply, demand, np.where(barred, forbidden, cost)).work == pytest.approx(expected, rel=1e-9)
+    assert te.solve(supply, demand, np.where(barred, forbidden, cost)).work == pytest.approx(
+        expected, rel=1e-9
+    )
 
 
 @pytest.mark.parametrize("costs", ["uniform", "ties", "wide range", "signed"])

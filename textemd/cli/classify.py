@@ -117,7 +117,7 @@ def evaluate(
     format: options.OutputFormat = output.Format.TABLE,
 ) -> None:
     """Measure a classifier on text that it was not fitted to."""
-    from textemd.estimators.evaluation import held_out_folds, score
+    from textemd.estimators.evaluation import check_labels, held_out_folds, score
     from textemd.readers.datasets import Layout, find_split, read_dataset
     from textemd.storage import is_saved
 
@@ -142,8 +142,11 @@ def evaluate(
             raise InputError(f"{data} is a fitted model, so options for fitting do not apply")
         else:
             classifier = _load(data, jobs)
+        check_labels(classifier.classes_, unseen.labels, unseen.name)
         try_on(classifier, unseen)
         tested_on = "test documents"
+    elif is_saved(data):
+        raise InputError(f"{data} is a fitted model; name the test data after it")
     else:
         dataset = read_dataset(data, layout)
         folds = held_out_folds(dataset.texts, dataset.labels)
@@ -170,7 +173,7 @@ def _classifier(
     method: MethodChoice | None, neighbors: int | None, jobs: int | None, settings: dict[str, Any]
 ) -> Any:
     if neighbors and method is MethodChoice.KERNEL:
-        raise InputError("--neighbors goes with --method knn")
+        raise typer.BadParameter("--neighbors goes with --method knn")
     if neighbors or method is MethodChoice.KNN:
         return textemd.EMDNeighborsClassifier(neighbors, n_jobs=jobs, **settings)
     return textemd.EMDKernelClassifier(n_jobs=jobs, **settings)

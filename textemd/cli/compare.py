@@ -9,7 +9,7 @@ import typer
 
 import textemd
 from textemd.cli import options, output, pictures
-from textemd.cli.messages import rows_named
+from textemd.cli.messages import rows_named, say
 from textemd.errors import InputError
 
 _FILE_NAME = re.compile(r"(?i)\S*\.(txt|md|html?|docx?|odt|pdf|rtf|csv)|(\.{0,2}|~)/\S+")
@@ -48,6 +48,10 @@ def text_or_file(argument: str, encoding: str | None) -> str:
 
     if argument == "-" or (os.path.exists(argument) and not os.path.isdir(argument)):
         return read_document(Path(argument), encoding)
+    if os.path.isdir(argument) and "/" in argument:
+        raise InputError(f"{argument} is a folder; name a file, or give the text itself")
     if _FILE_NAME.fullmatch(argument):
         raise InputError(f"{argument}: no such file")
+    if _FILE_NAME.fullmatch(argument.rpartition(" ")[2]):
+        say(f"warning: there is no file {argument!r}, so those words are the text")
     return argument

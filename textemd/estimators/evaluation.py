@@ -1,7 +1,7 @@
 """Splitting labelled text fairly, and scoring predictions."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sklearn.model_selection import StratifiedKFold
 from sklearn.preprocessing import MultiLabelBinarizer
 
-from textemd.errors import InputError
+from textemd.errors import InputError, TextEMDWarning, listing
 from textemd.estimators.labels import label_set
 
 _FOLDS = 5
@@ -40,6 +40,16 @@ def score(truth: Sequence[Any], predicted: Sequence[Any]) -> Scores:
         [dict(zip(("label", "precision", "recall", "f1", "documents"), row, strict=True)) for row in columns],
         confusion,
     )
+
+
+def check_labels(trained: Iterable[Any], tested: Iterable[Any], name: str) -> None:
+    """Two files may spell one label differently, as with 1 and 1.0, which would count as errors."""
+    known, met = ({str(label) for each in side for label in label_set(each)} for side in (trained, tested))
+    if unknown := sorted(met - known):
+        problem = f"{name} has labels {listing(unknown)}, but training had only {listing(sorted(known))}"
+        if len(unknown) == len(met):
+            raise InputError(f"{problem}; spell them alike")
+        warnings.warn(problem, TextEMDWarning, stacklevel=2)
 
 
 def held_out_folds(texts: Sequence[str], labels: Sequence[Any]) -> list[tuple[list[int], list[int]]]:

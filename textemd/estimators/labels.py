@@ -24,10 +24,14 @@ def encode_labels(y: Any, documents: int) -> tuple[NDArray[Any], NDArray[np.intp
         raise InputError(f"X has {documents:,} documents, but y has {len(given):,} labels")
     if is_multilabel(given):
         raise InputError("y has several labels for a document, which only EMDKernelClassifier takes")
-    for row, label in enumerate(np.asarray(given, object).ravel()):
+    typed = np.asarray(given, object)
+    for row, label in enumerate(typed.ravel()):
         if not isinstance(label, str) and str(label) in ("None", "nan", "<NA>"):
             raise InputError(f"row {row} of y has no label: {label!r}")
-    labels = column_or_1d(given, warn=True)
+    # pandas' nullable integers and booleans would otherwise become floats.
+    plain = isinstance(given, np.ndarray) and given.dtype != object
+    is_text = any(isinstance(label, str) for label in typed.flat)
+    labels = column_or_1d(given if plain or is_text else typed.tolist(), warn=True)
     if type_of_target(labels, "y") not in ("binary", "multiclass"):
         raise InputError("y must hold one class label per document: strings or whole numbers")
     return np.unique(labels, return_inverse=True)

@@ -14,7 +14,7 @@ from typing import Any
 import platformdirs
 
 from textemd.errors import InputError, UnavailableError
-from textemd.estimators.evaluation import held_out_folds
+from textemd.estimators.evaluation import check_labels, held_out_folds
 from textemd.readers.datasets import Dataset, Layout, find_split, read_dataset
 
 Split = tuple[Dataset, Dataset]
@@ -49,7 +49,9 @@ def read_corpus(name: str, path: Path, test: Path | None, layout: Layout) -> Lab
     path, found = find_split(path) or (path, None)
     train = read_dataset(path, layout)
     if test := test or found:
-        return LabelledCorpus(name, train, read_dataset(test, layout))
+        unseen = read_dataset(test, layout)
+        check_labels(train.labels, unseen.labels, unseen.name)
+        return LabelledCorpus(name, train, unseen)
     kept, held_out = held_out_folds(train.texts, train.labels)[0]
     return LabelledCorpus(name, train.take(kept), train.take(held_out))
 

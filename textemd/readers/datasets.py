@@ -11,7 +11,15 @@ from textemd.errors import InputError
 from textemd.readers.collection import visible_files
 from textemd.readers.decoding import STANDARD_INPUT, decode, name_of, read_bytes
 from textemd.readers.documents import DOCUMENT_SUFFIXES, document_text, inner_suffix, read_document
-from textemd.readers.tables import Column, Row, delimited_rows, json_rows, sheet_rows, split_lines
+from textemd.readers.tables import (
+    Column,
+    Row,
+    delimited_rows,
+    holds_table,
+    json_rows,
+    sheet_rows,
+    split_lines,
+)
 from textemd.readers.workbooks import is_workbook, read_sheets
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
@@ -93,9 +101,9 @@ def _read_rows(path: Path, layout: Layout, extra: list[Column]) -> Iterator[Row]
     text = decode(data, name, layout.encoding)
     if suffix in _JSON_SUFFIXES or (suffix != ".txt" and text[:100].lstrip()[:1] == "{"):
         return json_rows(text, columns, name)
-    if suffix == ".txt" and text_only:
+    if suffix == ".txt" and text_only and layout.text_column == Layout.text_column:
         lines = split_lines(text)
-        if not lines or layout.text_column.casefold() not in lines[0].casefold().split("\t"):
+        if not holds_table(lines, columns[0]):
             return ((number, [line, *blanks]) for number, line in enumerate(lines, 1))
     return delimited_rows(text, columns, name)
 

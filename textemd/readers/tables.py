@@ -88,14 +88,29 @@ def _either_dialect(lines: list[str], skip: int, name: str, delimiter: str, widt
     return bare if whole_rows and len(quoted) < len(bare) else quoted
 
 
+def holds_table(lines: list[str], column: Column) -> bool:
+    """Whether these are a table with `column`, and not one text a line, which may have commas too."""
+    filled = [line for line in lines[:_HEADER_SEARCH] if line.strip()]
+
+    def heads(line: str, delimiter: str) -> bool:
+        return _plain(column.name) in map(_plain, _cells(line[:1000], delimiter))
+
+    return any(heads(line, "\t") for line in filled if "\t" in line or line is filled[0]) or any(
+        filled and heads(filled[0], delimiter) and all(delimiter in line for line in filled[:3])
+        for delimiter in _DELIMITERS
+    )
+
+
 def _cells(line: str, delimiter: str) -> list[str]:
     return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
 
 
 def _is_header(cells: list[str], above: list[str], columns: Columns) -> bool:
-    named = [column for column in columns if _plain(column.name) in map(_plain, cells)]
+    familiar = {*map(_plain, cells)} & {"label", "id", *(_plain(column.name) for column in columns)}
     # Under a line as full as itself, one lone name is more likely data than a header.
-    return columns[0] in named and (len(named) > 1 or len(cells) == 1 or sum(map(bool, above)) != len(cells))
+    return _plain(columns[0].name) in familiar and (
+        len(familiar) > 1 or len(cells) == 1 or sum(map(bool, above)) != len(cells)
+    )
 
 
 def _find_header(lines: list[str], columns: Columns, name: str) -> tuple[int, str, list[str]]:
