@@ -66,5 +66,6 @@ def test_monthly_exports_with_one_name_and_the_same_options(run):
         f"{month}/tickets.csv:{line}" for month in ("jan", "feb") for line in (2, 3)
     ]
     assert "another --vectors" in run("index", "add", "i", "sample/test.csv", "--vectors", "multilingual").err
+    assert "another --stop-words" in run("index", "add", "i", "sample/test.csv", "--stop-words", "auto").err
     assert run("matrix", "jan", "-o", "d.npy").status == 0
     assert np.load("d.npy").shape == (2, 2)

@@ -182,3 +182,9 @@ def test_names_and_jargon_are_not_refused_as_another_language(tmp_path, text):
     for foreign in ("Der Hund schläft heute unter dem Tisch", "привет"):
         with pytest.raises(te.InputError, match="not English"):
             index.add([foreign])
+
+
+def test_a_first_add_of_short_foreign_texts_chooses_the_multilingual_table(tmp_path):
+    index = te.Index.create(tmp_path)
+    index.add(["Der Hund ist hier", "Die Katze schläft", "Schöne Grüße"])
+    assert "multilingual" in index.vectors.name

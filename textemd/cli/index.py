@@ -68,10 +68,12 @@ def _check_settings(index: "Index", given: dict[str, Any]) -> None:
     from textemd.text.stop_words import stop_list
     from textemd.vectors import sources
 
-    stored, stop_words = Manifest.read(index.path).settings, given.get("stop_words", "auto")
+    stored = Manifest.read(index.path).settings
+    stop_words = given.get("stop_words", stored["stop_words"])
     same = {
         "--weighting": given.get("weighting", index.weighting) == index.weighting,
-        "--stop-words": stop_words == "auto" or sorted(stop_list(stop_words)) == stored["stop_words"],
+        "--stop-words": stored["stop_words"]
+        == ("auto" if stop_words == "auto" else sorted(stop_list(stop_words))),
         "--vectors": given["vectors"] in (None, stored["vectors"])
         or sources.resolve(given["vectors"]).name == getattr(index.vectors, "name", None),
     }

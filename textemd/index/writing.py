@@ -19,7 +19,7 @@ from textemd.index.contents import Contents, Id, id_hash
 from textemd.index.store import Change, new_name
 from textemd.text.documents import Document, check_tokens
 from textemd.vectors import sources
-from textemd.vectors.language import foreign_rows, surely_foreign_rows
+from textemd.vectors.language import foreign_rows, mostly_english, surely_foreign_rows
 
 Name = TypeVar("Name")
 
@@ -112,7 +112,7 @@ def prepare_encoder(change: Change, draft: Contents, rows: range) -> Encoder:
     if encoder is None:
         batches = (batch for _, batch in _batches(draft, rows, ""))
         if settings["vectors"] is None:
-            foreign = any(map(surely_foreign_rows, batches))
+            foreign = any(not mostly_english(batch) or surely_foreign_rows(batch) for batch in batches)
             settings = settings | {"vectors": "multilingual" if foreign else "english"}
         encoder = Encoder.choose(
             [*batches] if settings["vectors"] == sources.COOCCURRENCE else [], **settings
