@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -73,3 +75,10 @@ def test_twins_can_be_skipped(abc):
     )
     assert rows.tolist() == [[4, 1, -1]]
     assert distances[0, 2] == np.inf
+
+
+def test_concurrent_callers(keyed_vectors, random_documents):
+    X = random_documents(4, 30)
+    with ThreadPoolExecutor(4) as pool:
+        first, *others = pool.map(lambda _: te.pairwise_wmd(X, vectors=keyed_vectors), range(8))
+    np.testing.assert_array_equal(others, [first] * 7)

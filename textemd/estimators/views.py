@@ -11,10 +11,10 @@ from sklearn.feature_extraction import FeatureHasher
 
 from textemd.distance.corpus import Corpus
 from textemd.distance.ground import Singles
+from textemd.text.tokens import FIRST_IDEOGRAPH
 
 SIGNATURE_WORDS = 32  # beyond this, more words cost time and add no accuracy
 _OPENING = 0.2  # the share of a document over which the opening's weights fall by e
-_FIRST_IDEOGRAPH = "\u2e80"
 
 
 def centroids(corpus: Corpus, *, opening: bool = False) -> Singles:
@@ -44,7 +44,7 @@ def spellings(documents: Sequence[Sequence[str]]) -> Any:
 
 def _runs(word: str) -> Iterator[str]:
     marked = f"<{word}>"
-    for size in (1, 2) if word >= _FIRST_IDEOGRAPH else (4,):  # there, a character is a syllable
+    for size in (1, 2) if word >= FIRST_IDEOGRAPH else (4,):
         yield from ("#" + marked[at : at + size] for at in range(size == 1, len(marked) - max(size - 1, 1)))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from textemd.plagiarism.prose import Mask, Prose
+from textemd.text.tokens import FIRST_IDEOGRAPH
 
 # Each opening mark, and those that close it.
 _MARKS = {
@@ -18,7 +19,6 @@ _APOSTROPHE = re.compile(r"(?<=\w)['’]\w|['‘](?:\d\ds?|em|till?|tis|twas|cau
 _POSSESSIVE = re.compile(r"(?<=s)['’]\s+[a-z]")
 _PHRASE = 300  # characters; further on than this, such a mark is surely a possessive
 _PARAGRAPH = re.compile(r"\n\s*\n")
-_FIRST_IDEOGRAPH = "\u2e80"  # from here on, scripts set no space beside a mark
 _DEEPEST = 4
 # A long quotation has no marks: it follows a colon on lines of its own, and ends with its citation.
 _BLOCK = re.compile(
@@ -44,7 +44,7 @@ def _between_marks(text: str) -> Iterator[tuple[int, int]]:
     for match in _MARK.finditer(text):
         mark, at = match[0], match.start()
         before, after = text[at - 1 : at] if at else " ", text[at + 1 : at + 2] or " "
-        if _APOSTROPHE.match(text, at) and max(before, after) < _FIRST_IDEOGRAPH:
+        if _APOSTROPHE.match(text, at) and max(before, after) < FIRST_IDEOGRAPH:
             continue
         starts = _starts_words(before, after)
         closed = [depth for depth, each in enumerate(opened) if mark in _MARKS[each.mark]]
@@ -62,13 +62,13 @@ def _between_marks(text: str) -> Iterator[tuple[int, int]]:
                     yield last.start, at
         elif opened and _goes_on(text, opened[-1], at):
             opened[-1].latest = at
-        elif mark in _MARKS and (mark not in "\"'»”" or starts or after >= _FIRST_IDEOGRAPH):
+        elif mark in _MARKS and (mark not in "\"'»”" or starts or after >= FIRST_IDEOGRAPH):
             opened = [*opened[1 - _DEEPEST :], _Open(mark, at, at)]
 
 
 def _starts_words(before: str, after: str) -> bool:
     """Whether a mark between these two is surely an opening one. French sets a space inside guillemets."""
-    if after.isalnum() and after < _FIRST_IDEOGRAPH and before in ",:;":
+    if after.isalnum() and after < FIRST_IDEOGRAPH and before in ",:;":
         return True
     return not after.isspace() and (before.isspace() or before in "([{—–“‘：")
 

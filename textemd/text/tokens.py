@@ -20,6 +20,7 @@ _TOKEN = regex.compile(
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _LETTER = regex.compile(r".[\p{M}\p{Cf}\uff9e\uff9f\u1160-\u11ff]*")
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Variation_Selector}]")
+FIRST_IDEOGRAPH = "\u2e80"  # from here on a character is a syllable, with no space beside a mark
 _BETWEEN_WORDS = bytes(set(string.punctuation.encode()) - set(b"'.,_"))
 _SPACED = bytes.maketrans(_BETWEEN_WORDS, b" " * len(_BETWEEN_WORDS))
 
